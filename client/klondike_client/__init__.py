@@ -1,0 +1,1 @@
+"""The Python client. It imports the engine and never the server."""

@@ -1,0 +1,1 @@
+"""One player, one deal: cards, rules, moves and what has been seen. Knows nothing of races."""
