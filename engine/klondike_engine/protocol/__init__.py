@@ -1,0 +1,1 @@
+"""The one definition of everything sent between server and client, and its two encodings."""

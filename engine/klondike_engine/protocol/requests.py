@@ -1,0 +1,113 @@
+"""What a client may send on the WebSocket. The server ignores fields it does not know."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+MAX_BOARDS = 64
+
+Id: TypeAlias = Annotated[str, Meta(max_length=64)]
+Secret: TypeAlias = Annotated[str, Meta(max_length=256)]
+ReactionName: TypeAlias = Literal["good_luck", "well_played", "wow", "oops", "thanks", "good_game"]
+
+
+class Hello(Struct, frozen=True, tag="hello"):
+    """The first message. Without a token, the client is a spectator."""
+
+    token: Secret | None = None
+
+
+class Ping(Struct, frozen=True, tag="ping"):
+    """Answered by ``pong``, which echoes ``sent``."""
+
+    sent: Annotated[float, Meta(ge=-1e18, le=1e18)] = 0
+    round_trip: Annotated[float, Meta(ge=0, le=600_000)] | None = None
+    """The last round trip measured, in milliseconds, for the lobby to show."""
+
+
+class AboutRace(Struct, frozen=True):
+    race: Id
+
+
+class Join(AboutRace, frozen=True, tag="join"):
+    """Take a seat, or resume it."""
+
+
+class Ready(AboutRace, frozen=True, tag="ready"):
+    ready: bool = True
+
+
+class Leave(AboutRace, frozen=True, tag="leave"):
+    """Give up a seat in the lobby."""
+
+
+class PlayMove(AboutRace, frozen=True, tag="move"):
+    seq: Annotated[int, Meta(ge=-(2**53), le=2**53)]
+    move: str
+
+
+class Stop(AboutRace, frozen=True, tag="stop"):
+    """Keep my position, I am done."""
+
+
+class Rematch(AboutRace, frozen=True, tag="rematch"):
+    """Join the race that follows this one, creating it if need be, and say ready in it."""
+
+
+class AskHint(AboutRace, frozen=True, tag="hint"):
+    """Only when playing alone."""
+
+
+class React(AboutRace, frozen=True, tag="react"):
+    reaction: ReactionName
+
+
+class AddBot(AboutRace, frozen=True, tag="add_bot"):
+    level: Id | None = None
+
+
+class Remove(AboutRace, frozen=True, tag="remove"):
+    player: Id
+
+
+class Start(AboutRace, frozen=True, tag="start"):
+    pass
+
+
+class Cancel(AboutRace, frozen=True, tag="cancel"):
+    pass
+
+
+class Watch(AboutRace, frozen=True, tag="watch"):
+    """Follow a race. Send it again to change boards or to resync."""
+
+    boards: Annotated[list[Id], Meta(max_length=MAX_BOARDS)] | None = None
+    """The players whose boards are on screen; by default, the first four seats."""
+    key: Secret | None = None
+    """A caster key."""
+    live: bool = False
+    """Of a delayed race, follow the counts live instead, without boards."""
+
+
+class Unwatch(AboutRace, frozen=True, tag="unwatch"):
+    pass
+
+
+Request: TypeAlias = (
+    Hello
+    | Ping
+    | Join
+    | Ready
+    | Leave
+    | PlayMove
+    | Stop
+    | Rematch
+    | AskHint
+    | React
+    | AddBot
+    | Remove
+    | Start
+    | Cancel
+    | Watch
+    | Unwatch
+)

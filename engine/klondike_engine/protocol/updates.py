@@ -1,0 +1,201 @@
+"""What the server sends on the WebSocket. Clients ignore fields and messages they do not know.
+
+``now``, ``starts_at`` and ``ends_at`` are milliseconds on the server's race clock, which has no
+fixed origin and stands still during an outage. Other times are milliseconds from the start.
+"""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from klondike_engine.game.board import Board
+from klondike_engine.game.cards import Card
+from klondike_engine.race.events import Ending
+from klondike_engine.race.ranking import Placing
+from klondike_engine.race.seat import Status
+from klondike_engine.race.series import Series
+from klondike_engine.race.settings import Settings
+from klondike_engine.race.state import Phase
+
+ShownMove: TypeAlias = tuple[str, tuple[Card, ...]]
+"""A move, and the cards it turned up."""
+
+
+class Welcome(Struct, frozen=True, tag="welcome"):
+    player: str | None
+    """The player's id; None for a spectator."""
+    seats: list[str]
+    """The ids of the player's races in progress, last joined first."""
+    name: str | None
+    now: int
+
+
+class Pong(Struct, frozen=True, tag="pong"):
+    sent: float
+    now: int
+
+
+class Racer(Struct, frozen=True):
+    id: str
+    name: str
+    bot: bool
+    level: str | None
+    """A house bot's level."""
+    ready: bool
+
+
+class RaceUpdate(Struct, frozen=True, tag="race"):
+    race: str
+    phase: Phase
+    settings: Settings
+    players: list[Racer]
+    commitment: str
+    host: str | None
+    url: str
+    """The link to share. It lasts for every race of the series."""
+    local_only: bool
+    """Whether that link works only on the server's own machine."""
+    series: Series
+    next: str | None
+    """The race that follows this one, once there is one."""
+    starts_at: int | None
+    ends_at: int | None
+    """The deadline; once the race is closed, when that was."""
+    date: int
+    """When the race was created, in Unix seconds."""
+    now: int
+    """In a delayed view, the delayed time."""
+
+
+class BoardUpdate(Struct, frozen=True, tag="board"):
+    """A seat's board after ``seq`` moves: to its player, or to a spectator who may see it."""
+
+    race: str
+    seq: int
+    board: Board
+    player: str
+    start: Board
+    history: list[ShownMove]
+    """With ``start``, all that the player has seen: enough to undo without asking."""
+    status: Status
+    stuck: bool = False
+
+
+class Ack(Struct, frozen=True, omit_defaults=True, tag="ack"):
+    race: str
+    seq: int
+    shown: tuple[Card, ...]
+    stuck: bool = False
+    """No progress is possible from here. With undo off, the game is lost."""
+
+
+class Reject(Struct, frozen=True, tag="reject"):
+    race: str
+    seq: int
+    code: str
+    message: str
+
+
+class Hint(Struct, frozen=True, tag="hint"):
+    race: str
+    seq: int
+    """How many moves had been made in the position that the hint is for."""
+    move: str | None
+
+
+class Row(Struct, frozen=True):
+    """One player's progress. It holds counts and never a card."""
+
+    id: str
+    foundation: int
+    face_down: int
+    moves: int
+    score: int
+    status: Status
+    time: int | None
+    """When the game was won, stopped or lost."""
+    online: bool
+    round_trip: int | None
+    order: list[int]
+    """Compare entry by entry for the places as they stand: lower is better, equal is a tie."""
+
+
+class Progress(Struct, frozen=True, tag="progress"):
+    race: str
+    players: list[Row]
+    """The rows that changed; all of them when ``full``."""
+    number: int
+    """One more than the last frame's, unless ``full``."""
+    full: bool
+    watching: int
+    now: int
+
+
+class Standing(Placing, frozen=True):
+    name: str
+    bot: bool
+
+
+class Result(Struct, frozen=True, tag="result"):
+    race: str
+    standings: list[Standing]
+    ending: Ending
+    series: Series
+
+
+class Vantage(Struct, frozen=True, tag="vantage"):
+    """What this spectator is being shown."""
+
+    race: str
+    boards: bool
+    delay: float
+    """Seconds behind the race."""
+
+
+class Graph(Struct, frozen=True, tag="graph"):
+    """The race so far, for a spectator who has just arrived."""
+
+    race: str
+    points: dict[str, list[tuple[int, int]]]
+    """For each player, the times at which their foundation count changed, and the new count."""
+
+
+class Played(Struct, frozen=True, tag="played"):
+    """Moves on a board that a spectator has been sent. ``seq`` numbers the first of them."""
+
+    race: str
+    player: str
+    seq: int
+    moves: list[ShownMove]
+
+
+class Reaction(Struct, frozen=True, tag="reaction"):
+    race: str
+    player: str
+    reaction: str
+
+
+class Error(Struct, frozen=True, omit_defaults=True, tag="error"):
+    """Also the body of every HTTP error."""
+
+    code: str
+    message: str
+    race: str | None = None
+
+
+Update: TypeAlias = (
+    Welcome
+    | Pong
+    | RaceUpdate
+    | BoardUpdate
+    | Ack
+    | Reject
+    | Hint
+    | Progress
+    | Result
+    | Vantage
+    | Graph
+    | Played
+    | Reaction
+    | Error
+)

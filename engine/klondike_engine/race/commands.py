@@ -1,0 +1,234 @@
+"""What may be done to a race. Each command returns the events to append, or raises a Refusal.
+
+A command that asks for what is already so returns no events, which makes it safe to resend.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from klondike_engine.race import events
+from klondike_engine.race.events import Created, RaceEvent
+from klondike_engine.race.ranking import rank
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat import Tally
+from klondike_engine.race.settings import DEFAULT_DEAL, SUPPLIED, Caster, Settings
+from klondike_engine.race.state import Race
+
+
+def create(created: Created, bots: Sequence[str] = ()) -> list[RaceEvent]:
+    race = Race(created)
+    log: list[RaceEvent] = [created]
+    for level in bots:
+        for event in _seat_bot(race, level):
+            race.apply(event, 0)
+            log.append(event)
+    return log
+
+
+def join(race: Race, player: str) -> list[RaceEvent]:
+    if player in race.players:
+        return []
+    if player in race.removed:
+        raise Refusal("removed", "The host removed you from this race; you can still watch it.")
+    _check_free_seat(race)
+    if race.host is None:
+        return [events.Joined(player), events.HostChanged(player)]
+    return [events.Joined(player)]
+
+
+def ready(race: Race, player: str, is_ready: bool = True) -> list[RaceEvent]:
+    check_seated(race, player)
+    if is_ready and race.phase not in ("lobby", "cancelled"):
+        return []
+    _check_lobby(race)
+    if race.players[player].ready == is_ready:
+        return []
+    if is_ready and _others_are_ready(race, player):
+        return [events.Readied(player), events.CountdownBegun()]
+    return [events.Readied(player, is_ready)]
+
+
+def leave(race: Race, player: str) -> list[RaceEvent]:
+    if race.over or (player not in race.players and player != race.host):
+        return []
+    if race.phase != "lobby":
+        raise Refusal("race_started", "The race has begun; stop instead, which keeps your place.")
+    log: list[RaceEvent] = [events.Left(player)] if player in race.players else []
+    if player == race.host:
+        log.append(events.HostChanged(next((p for p in race.people if p != player), None)))
+    return log
+
+
+def pass_hosting(race: Race, online: Collection[str]) -> list[RaceEvent]:
+    """Hand the lobby to the longest-seated person present, if its seated host is away."""
+    if race.phase != "lobby" or race.host not in race.players or race.host in online:
+        return []
+    heir = next((player for player in race.people if player in online), None)
+    return [] if heir is None else [events.HostChanged(heir)]
+
+
+def add_bot(race: Race, by: str, level: str) -> list[RaceEvent]:
+    _check_host(race, by)
+    return _seat_bot(race, level)
+
+
+def remove(race: Race, by: str, player: str) -> list[RaceEvent]:
+    _check_host(race, by)
+    if player == by:
+        return leave(race, player)
+    _check_lobby(race)
+    return [events.Left(player, removed=True)] if player in race.players else []
+
+
+def start(race: Race, by: str) -> list[RaceEvent]:
+    """Begin the countdown with whoever is seated."""
+    _check_host(race, by)
+    if race.phase in ("countdown", "running"):
+        return []
+    _check_lobby(race)
+    if not race.players:
+        raise Refusal("no_players", "Nobody has taken a seat yet.")
+    return [events.CountdownBegun()]
+
+
+def cancel(race: Race, by: str) -> list[RaceEvent]:
+    _check_host(race, by)
+    if race.started:
+        raise Refusal("race_started", "A race cannot be cancelled once it has started.")
+    return [] if race.over else [events.Cancelled()]
+
+
+def enable_caster(race: Race, by: str, caster: Caster, key_hash: str) -> list[RaceEvent]:
+    """Issue a caster key, which replaces any older one."""
+    _check_host(race, by)
+    agreed = race.settings.caster
+    reveals_more = agreed is None or caster.delay < agreed.delay
+    committed = race.phase != "lobby" or any(race.players[p].ready for p in race.people)
+    if reveals_more and committed:
+        raise Refusal(
+            "caster_too_late",
+            "A caster link cannot be switched on, or its delay cut, once a racer is ready.",
+        )
+    if race.phase == "cancelled":
+        _check_lobby(race)
+    return [events.CasterChanged(caster, key_hash)]
+
+
+def revoke_caster(race: Race, by: str) -> list[RaceEvent]:
+    _check_host(race, by)
+    if race.settings.caster is None or race.phase == "cancelled":
+        return []
+    return [events.CasterChanged(None, None)]
+
+
+def due(race: Race) -> int | None:
+    """When ``advance`` or ``end`` next has something to do."""
+    if race.phase == "countdown":
+        return race.starts_at
+    if race.phase != "running":
+        return None
+    if race.ending is not None or len(race.finished) == len(race.players):
+        return 0
+    return race.deadline[0] if race.deadline else None
+
+
+def advance(race: Race, now: int) -> list[RaceEvent]:
+    """What the passing of time does: start the race, or close it."""
+    when = due(race)
+    if when is None or now < when or race.ending is not None:
+        return []
+    if race.phase == "countdown":
+        return [events.Started()]
+    if race.deadline is None or len(race.finished) == len(race.players):
+        return [events.Closed("all_done")]
+    return [events.Closed(race.deadline[1])]
+
+
+def end(race: Race, tallies: Mapping[str, Tally]) -> list[RaceEvent]:
+    """Rank a closed race, from seat logs that were read after it closed."""
+    if race.phase != "running" or race.ending is None or race.starts_at is None:
+        return []
+    seated = {player: tallies[player] for player in race.players}
+    return [events.Ended(rank(seated, race.settings.ranking, race.starts_at))]
+
+
+def series_continues(race: Race) -> bool:
+    """Whether a best-of-N series needs its next race set up."""
+    unfinished = race.settings.best_of > 1 and race.series.winner is None
+    return race.phase == "ended" and unfinished and race.next is None and bool(race.people)
+
+
+def following_settings(race: Race) -> Settings:
+    """The same race again, for those who played it, on a fresh deal."""
+    deal = DEFAULT_DEAL if race.settings.deal == SUPPLIED else race.settings.deal
+    return replace(race.settings, seats=len(race.players), deal=deal)
+
+
+def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
+    """The opening of the next race's log, with everyone seated and no person ready yet."""
+    if race.phase != "ended":
+        raise Refusal("not_ended", "A rematch can be asked for once the race has ended.")
+    return [
+        Created(
+            following_settings(race),
+            race.series.following(),
+            race.host,
+            commitment,
+            date,
+            race.caster_hash,
+        ),
+        *(events.Joined(player, entrant.level) for player, entrant in race.players.items()),
+    ]
+
+
+def check_seated(race: Race, player: str) -> None:
+    if player not in race.players:
+        raise Refusal("not_seated", "You have no seat in this race; join it first.")
+
+
+def check_open(race: Race) -> None:
+    """Refuse a move outside the running race."""
+    if race.over or race.ending is not None:
+        raise race_over(race)
+    if not race.started:
+        raise Refusal("not_started", "The race has not started yet.")
+
+
+def race_over(race: Race) -> Refusal:
+    if race.phase == "cancelled":
+        return Refusal("race_over", "The host cancelled this race.")
+    return Refusal("race_over", "The race is over.")
+
+
+def _seat_bot(race: Race, level: str) -> list[RaceEvent]:
+    _check_free_seat(race)
+    taken = race.players.keys() | race.removed | race.series.wins.keys()
+    bot = next(name for number in count(1) if (name := f"bot-{number}") not in taken)
+    if _others_are_ready(race, bot):
+        return [events.Joined(bot, level), events.CountdownBegun()]
+    return [events.Joined(bot, level)]
+
+
+def _others_are_ready(race: Race, player: str) -> bool:
+    others = sum(entrant.ready for other, entrant in race.players.items() if other != player)
+    return others == race.settings.seats - 1
+
+
+def _check_lobby(race: Race) -> None:
+    if race.over:
+        raise race_over(race)
+    if race.phase != "lobby":
+        raise Refusal("race_started", "This race has already begun; you can watch it.")
+
+
+def _check_free_seat(race: Race) -> None:
+    _check_lobby(race)
+    if len(race.players) >= race.settings.seats:
+        raise Refusal("race_full", "Every seat is taken; you can watch the race.")
+
+
+def _check_host(race: Race, player: str) -> None:
+    if player != race.host:
+        raise Refusal("not_host", "Only the host can do that.")

@@ -1,0 +1,103 @@
+"""What a race's log may hold. No event names a card: the deal is stored apart."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from klondike_engine.race.ranking import Placing
+from klondike_engine.race.seat import Status
+from klondike_engine.race.series import Series
+from klondike_engine.race.settings import Caster, Settings
+
+Ending: TypeAlias = Literal["all_done", "time_limit", "finish_window"]
+
+
+class _Event(Struct, frozen=True, array_like=True):
+    """Stored as an array, so a field is only ever added at the end, with a default."""
+
+
+class Created(_Event, frozen=True, tag=1):
+    settings: Settings
+    series: Series
+    host: str | None
+    commitment: str
+    date: int
+    """Unix seconds, for display only."""
+    caster_hash: str | None = None
+
+
+class Joined(_Event, frozen=True, tag=2):
+    player: str
+    level: str | None = None
+    """Set for a house bot."""
+
+
+class Left(_Event, frozen=True, tag=3):
+    player: str
+    removed: bool = False
+
+
+class Readied(_Event, frozen=True, tag=4):
+    player: str
+    ready: bool = True
+
+
+class HostChanged(_Event, frozen=True, tag=5):
+    host: str | None
+
+
+class CasterChanged(_Event, frozen=True, tag=6):
+    caster: Caster | None
+    caster_hash: str | None
+
+
+class CountdownBegun(_Event, frozen=True, tag=7):
+    pass
+
+
+class Started(_Event, frozen=True, tag=8):
+    pass
+
+
+class Finished(_Event, frozen=True, tag=9):
+    """Written together with the move or stop that ended a seat's game."""
+
+    player: str
+    status: Status
+
+
+class Closed(_Event, frozen=True, tag=10):
+    """No seat takes another move, so their logs can be ranked."""
+
+    ending: Ending
+
+
+class Ended(_Event, frozen=True, tag=11):
+    placings: list[Placing]
+
+
+class Cancelled(_Event, frozen=True, tag=12):
+    pass
+
+
+class Followed(_Event, frozen=True, tag=13):
+    """The next race on this link exists."""
+
+    race: str
+
+
+RaceEvent: TypeAlias = (
+    Created
+    | Joined
+    | Left
+    | Readied
+    | HostChanged
+    | CasterChanged
+    | CountdownBegun
+    | Started
+    | Finished
+    | Closed
+    | Ended
+    | Cancelled
+    | Followed
+)

@@ -1,0 +1,102 @@
+"""The replay: everything needed to repeat and check a race, with no server."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from klondike_engine.game.deal import Deal
+from klondike_engine.game.rules import Rules
+from klondike_engine.race.events import Ending
+from klondike_engine.race.ranking import elapsed
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat import Moved, SeatEvent, Status
+from klondike_engine.race.settings import Layout, Ranking
+from klondike_engine.race.state import Race
+
+REPLAY_FORMAT = 1
+
+
+class ReplayPlayer(Struct, frozen=True, kw_only=True):
+    id: str | None = None
+    name: str
+    bot: bool
+    place: int
+    status: Status | None = None
+    foundation: int
+    """The best count reached."""
+    moves: list[tuple[int, str]]
+    """Each move with its time in milliseconds from the start."""
+
+
+class Replay(Struct, frozen=True, kw_only=True):
+    format: int
+    race: str
+    date: int | None = None
+    """When the race was created, in Unix seconds."""
+    preset: str | None = None
+    rules: Rules
+    ranking: Ranking = "time"
+    time_limit: float | None = None
+    finish_window: float | None = None
+    duration: int | None = None
+    """Milliseconds from the start to the close."""
+    ending: Ending | None = None
+    seed: str
+    commitment: str
+    origin: str = "shuffle-1"
+    """Where the layout came from: ``shuffle-1`` (the seed), ``layout`` or ``pysol:N``."""
+    known_to_host: bool = False
+    deal: Layout
+    players: list[ReplayPlayer]
+    """Best placed first."""
+
+
+def check_released(race: Race) -> None:
+    if race.phase == "cancelled":
+        raise Refusal("race_over", "This race was cancelled, so it has no replay.")
+    if not race.deal_released:
+        raise Refusal("sealed", "The deal stays sealed until the race has ended.")
+
+
+def build_replay(
+    race: Race,
+    deal: Deal,
+    origin: str,
+    seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
+    names: Mapping[str, str],
+) -> Replay:
+    check_released(race)
+    settings, start = race.settings, race.starts_at or 0
+    return Replay(
+        format=REPLAY_FORMAT,
+        race=race.id,
+        date=race.date,
+        preset=settings.preset,
+        rules=settings.rules,
+        ranking=settings.ranking,
+        time_limit=settings.time_limit,
+        finish_window=settings.finish_window,
+        duration=elapsed(race.closed_at or 0, start),
+        ending=race.ending,
+        seed=deal.seed_or_zero,
+        commitment=race.commitment,
+        origin=origin,
+        known_to_host=settings.deal == "supplied",
+        deal=Layout([list(column) for column in deal.tableau], list(deal.stock)),
+        players=[
+            ReplayPlayer(
+                id=placing.id,
+                name=names[placing.id],
+                bot=race.players[placing.id].level is not None,
+                place=placing.place,
+                status=placing.status,
+                foundation=placing.foundation,
+                moves=[
+                    (elapsed(at, start), event.move)
+                    for at, event in seats[placing.id]
+                    if isinstance(event, Moved)
+                ],
+            )
+            for placing in race.placings
+        ],
+    )

@@ -1,0 +1,180 @@
+"""One player's log in one race: who holds the seat, and every move made from it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from klondike_engine.game.cards import DECK, Card
+from klondike_engine.game.deal import Deal
+from klondike_engine.game.game import Game
+from klondike_engine.game.moves import DRAW, IllegalMove, MalformedMove
+from klondike_engine.game.rules import Rules
+from klondike_engine.game.scoring import POINTS
+from klondike_engine.race.refusal import Refusal
+
+FACE_DOWN_AT_START = 21
+
+Status: TypeAlias = Literal["playing", "won", "stopped", "stuck", "cut_off"]
+
+
+class _Event(Struct, frozen=True, array_like=True, gc=False):
+    """Stored as an array, so a field is only ever added at the end, with a default."""
+
+
+class Taken(_Event, frozen=True, tag=1):
+    """A connection took the seat. That raises the log's version, which fences any older one."""
+
+    holder: str
+
+
+class Dropped(_Event, frozen=True, tag=2):
+    """The holder's connection closed. The seat is kept."""
+
+
+class Moved(_Event, frozen=True, tag=3):
+    """It carries the counts after the move, so progress is known without replaying the game."""
+
+    move: str
+    shown: tuple[Card, ...]
+    foundation: int
+    face_down: int
+    score: int
+
+
+class Retired(_Event, frozen=True, tag=4):
+    status: Literal["stopped", "stuck"]
+
+
+SeatEvent: TypeAlias = Taken | Dropped | Moved | Retired
+
+
+class Position(NamedTuple):
+    foundation: int
+    face_down: int
+    at: int
+    """When it was first reached; 0 for the position dealt."""
+
+
+class Tally:
+    """The fold of a seat's log, as far as counts go. It needs no deal."""
+
+    __slots__ = (
+        "best",
+        "ended_at",
+        "face_down",
+        "foundation",
+        "holder",
+        "moves",
+        "score",
+        "status",
+        "version",
+    )
+
+    def __init__(self, rules: Rules) -> None:
+        self.version = 0
+        self.holder: str | None = None
+        self.status: Status = "playing"
+        self.ended_at: int | None = None
+        self.moves = 0
+        self.foundation = 0
+        self.face_down = FACE_DOWN_AT_START
+        self.score = POINTS[rules.scoring].start
+        self.best = Position(0, FACE_DOWN_AT_START, 0)
+
+    def apply(self, event: SeatEvent, at: int) -> None:
+        self.version += 1
+        if isinstance(event, Moved):
+            self.moves += 1
+            self.foundation, self.face_down = event.foundation, event.face_down
+            self.score = event.score
+            if (event.foundation, -event.face_down) > (self.best.foundation, -self.best.face_down):
+                self.best = Position(event.foundation, event.face_down, at)
+            if event.foundation == len(DECK):
+                self.status, self.ended_at = "won", at
+        elif isinstance(event, Retired):
+            self.status, self.ended_at = event.status, at
+        else:
+            self.holder = event.holder if isinstance(event, Taken) else None
+
+
+def play(game: Game, move: str) -> Moved:
+    shown = game.play(move)
+    view = game.view
+    return Moved(str(move), tuple(shown), view.foundation_count, sum(view.face_down), view.score)
+
+
+def ending(event: SeatEvent) -> Status | None:
+    """How this event ends the seat's game, if it does."""
+    if isinstance(event, Moved) and event.foundation == len(DECK):
+        return "won"
+    return event.status if isinstance(event, Retired) else None
+
+
+class Seat:
+    """Judges a seat's moves. Deciding changes it, so if the events are not stored, discard it."""
+
+    __slots__ = ("_stuck", "game", "history", "status")
+
+    def __init__(self, deal: Deal, rules: Rules, log: Iterable[SeatEvent] = ()) -> None:
+        self.game = Game(deal, rules)
+        self.history: list[Moved] = []
+        self.status: Status = "playing"
+        self._stuck: bool | None = None
+        for event in log:
+            if isinstance(event, Moved):
+                self.game.play(event.move)
+                self.history.append(event)
+            self.status = ending(event) or self.status
+
+    @property
+    def stuck(self) -> bool:
+        if self._stuck is None:
+            self._stuck = self.game.stuck
+        return self._stuck
+
+    def repeat(self, seq: int, move: str) -> Moved | None:
+        """The accepted move that this one is a resend of, if any."""
+        if 1 <= seq <= len(self.history) and self.history[seq - 1].move == move:
+            return self.history[seq - 1]
+        return None
+
+    def move(self, seq: int, move: str) -> list[SeatEvent]:
+        self._check_playing()
+        if seq != len(self.history) + 1:
+            raise Refusal("wrong_seq", f"The next move is number {len(self.history) + 1}.")
+        try:
+            moved = play(self.game, move)
+        except IllegalMove as error:
+            code = "malformed_move" if isinstance(error, MalformedMove) else "illegal_move"
+            raise Refusal(code, str(error)) from None
+        self.history.append(moved)
+        if not (move == DRAW and self._drawing_changes_nothing()):
+            self._stuck = None
+        if self.game.won:
+            self.status = "won"
+        elif not self.game.rules.undo and self.stuck:
+            self.status = "stuck"
+            return [moved, Retired("stuck")]
+        return [moved]
+
+    def stop(self) -> list[SeatEvent]:
+        """Stopping twice, or after the game is over, is harmless."""
+        if self.status != "playing":
+            return []
+        self.status = "stopped"
+        return [Retired("stopped")]
+
+    def _drawing_changes_nothing(self) -> bool:
+        # From the second pass on, single draws without a limit go round in a circle, so the verdict
+        # stands. That spares a search for each draw of a player who is leafing through the stock.
+        rules = self.game.rules
+        circular = rules.draw == 1 and rules.passes is None and not rules.reshuffle
+        return circular and self.game.view.recycles > 0
+
+    def _check_playing(self) -> None:
+        if self.status != "playing":
+            why = {"won": "You have won", "stopped": "You have stopped"}.get(
+                self.status, "You ran out of moves"
+            )
+            raise Refusal("game_over", f"{why}; this game takes no more moves.")

@@ -1,0 +1,147 @@
+"""A race, as the fold of its log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from klondike_engine.race import events
+from klondike_engine.race.events import Created, Ending, RaceEvent
+from klondike_engine.race.ranking import Placing
+from klondike_engine.race.settings import milliseconds
+
+Phase: TypeAlias = Literal["lobby", "countdown", "running", "ended", "cancelled"]
+
+TRANSITIONS: dict[tuple[Phase, type[RaceEvent]], Phase] = {
+    ("lobby", events.Joined): "lobby",
+    ("lobby", events.Left): "lobby",
+    ("lobby", events.Readied): "lobby",
+    ("lobby", events.HostChanged): "lobby",
+    ("lobby", events.CasterChanged): "lobby",
+    ("lobby", events.CountdownBegun): "countdown",
+    ("lobby", events.Cancelled): "cancelled",
+    ("countdown", events.CasterChanged): "countdown",
+    ("countdown", events.Started): "running",
+    ("countdown", events.Cancelled): "cancelled",
+    ("running", events.CasterChanged): "running",
+    ("running", events.Finished): "running",
+    ("running", events.Closed): "running",
+    ("running", events.Ended): "ended",
+    ("ended", events.CasterChanged): "ended",
+    ("ended", events.Followed): "ended",
+}
+
+
+@dataclass(slots=True)
+class Entrant:
+    level: str | None
+    """Set for a house bot."""
+    ready: bool
+
+
+class Race:
+    def __init__(self, created: Created) -> None:
+        self.id = created.series.race
+        self.version = 1
+        self.phase: Phase = "lobby"
+        self.settings = created.settings
+        self.series = created.series
+        """The score so far; it counts this race once it has ended."""
+        self.host = created.host
+        self.commitment = created.commitment
+        self.date = created.date
+        self.caster_hash = created.caster_hash
+        self.players: dict[str, Entrant] = {}
+        """In the order they sat down."""
+        self.removed: set[str] = set()
+        self.finished: set[str] = set()
+        self.starts_at: int | None = None
+        """When the start is due; from the start on, when it was."""
+        self.first_win_at: int | None = None
+        self.closed_at: int | None = None
+        self.ending: Ending | None = None
+        self.placings: list[Placing] = []
+        self.next: str | None = None
+
+    @classmethod
+    def fold(cls, log: Iterable[tuple[int, RaceEvent]]) -> Race:
+        (_, created), *rest = log
+        if not isinstance(created, Created):
+            raise ValueError(f"a race's log begins with its creation, not {created!r}")
+        race = cls(created)
+        for at, event in rest:
+            race.apply(event, at)
+        return race
+
+    @property
+    def over(self) -> bool:
+        return self.phase in ("ended", "cancelled")
+
+    @property
+    def started(self) -> bool:
+        return self.phase in ("running", "ended")
+
+    @property
+    def deal_released(self) -> bool:
+        """The one check on the deal's secrecy: no counted game on it is running or can start."""
+        return self.phase == "ended"
+
+    @property
+    def people(self) -> list[str]:
+        return [player for player, entrant in self.players.items() if entrant.level is None]
+
+    @property
+    def deadline(self) -> tuple[int, Ending] | None:
+        """When the race closes unless everyone finishes sooner, and why."""
+        limits: list[tuple[int | None, float | None, Ending]] = [
+            (self.starts_at, self.settings.time_limit, "time_limit"),
+            (self.first_win_at, self.settings.finish_window, "finish_window"),
+        ]
+        return min(
+            (
+                (since + milliseconds(seconds), ending)
+                for since, seconds, ending in limits
+                if since is not None and seconds is not None
+            ),
+            default=None,
+        )
+
+    def apply(self, event: RaceEvent, at: int) -> None:
+        if (self.phase, type(event)) not in TRANSITIONS:
+            raise ValueError(f"race {self.id} cannot take {event!r} in phase {self.phase}")
+        self.phase = TRANSITIONS[self.phase, type(event)]
+        self.version += 1
+        match event:
+            case events.Joined(player, level):
+                self.players[player] = Entrant(level, ready=level is not None)
+            case events.Left(player, removed):
+                del self.players[player]
+                if removed:
+                    self.removed.add(player)
+            case events.Readied(player, ready):
+                self.players[player].ready = ready
+            case events.HostChanged(host):
+                self.host = host
+            case events.CasterChanged(caster, caster_hash):
+                self.settings = replace(self.settings, caster=caster)
+                self.caster_hash = caster_hash
+            case events.CountdownBegun():
+                self.starts_at = at + milliseconds(self.settings.countdown)
+            case events.Started():
+                self.starts_at = at
+            case events.Finished(player, status):
+                self.finished.add(player)
+                if status == "won" and self.first_win_at is None:
+                    self.first_win_at = at
+            case events.Closed(ending):
+                # The job that closes a race may run late; the store refused moves on time.
+                self.closed_at = min(at, self.deadline[0]) if self.deadline else at
+                self.ending = ending
+            case events.Ended(placings):
+                self.placings = placings
+                self.series = self.series.scored(placings, self.settings.best_of)
+            case events.Followed(race):
+                self.next = race

@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.processes import RedisProcess, ServerProcess
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skips_in_ci((yield))
+
+
+def _no_skips_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI a skip is a failure: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server process on SQLite, shared by tests that leave it running."""
+    with ServerProcess("--data", tmp_path_factory.mktemp("server")) as process:
+        yield process
+
+
+@pytest.fixture(scope="session")
+def redis(tmp_path_factory):
+    with RedisProcess(tmp_path_factory.mktemp("redis")) as process:
+        yield process
+
+
+@pytest.fixture(scope="session")
+def twin_servers(redis):
+    """Two real server processes that share one Redis."""
+    arguments = ("--redis", f"{redis.url}/1")
+    with ServerProcess(*arguments) as first, ServerProcess(*arguments) as second:
+        yield first, second
