@@ -1,0 +1,120 @@
+"""From the kernel's plan, which names no column and no draw, to moves a person can follow."""
+
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+
+from klondike_engine.game.cards import DECK, PARENTS, RANK, Card
+from klondike_engine.game.game import Game
+from klondike_engine.game.moves import DRAW, TO_COLUMN, TO_FOUNDATION, IllegalMove, Move
+from klondike_engine.solver.kernel import card_index
+
+INDEX = {card: card_index(RANK[card] - 1, "CSDH".index(card[1])) for card in DECK}
+_CARDS = {index: card for card, index in INDEX.items()}
+
+
+def branch(game: Game) -> Game:
+    """A game in the same position, with nothing to undo, to play on without changing ``game``."""
+    shared = {id(game.deal): game.deal, id(game.rules): game.rules, id(game.view): game.view.copy()}
+    return deepcopy(game, shared)
+
+
+def moves_for(game: Game, plan: Iterable[tuple[int, bool]]) -> list[Move]:
+    """The moves that take each card of the plan to its foundation (True) or to some column."""
+    table = _Table(game)
+    for index, to_foundation in plan:
+        card = _CARDS[index]
+        table.draw_to(card)
+        if to_foundation:
+            table.uncover(card)
+            table.play(TO_FOUNDATION[card])
+        else:
+            table.place(card)
+    return table.moves
+
+
+class _Table:
+    def __init__(self, game: Game) -> None:
+        self.game = branch(game)
+        self.view = self.game.view
+        self.talon = set(game.true_piles()[1])
+        self.moves: list[Move] = []
+
+    def play(self, move: Move) -> None:
+        self.game.play(move)
+        self.moves.append(move)
+
+    def draw_to(self, card: Card) -> None:
+        if card in self.talon:
+            self.talon.remove(card)
+            while not self.view.drawn or self.view.talon[self.view.drawn - 1] != card:
+                self.play(DRAW)
+
+    def uncover(self, card: Card) -> None:
+        for column in self.view.columns:
+            if card in column[:-1]:
+                cover = column[column.index(card) + 1]
+                assert cover is not None
+                self.place(cover)
+
+    def place(self, card: Card) -> None:
+        columns = self.view.columns
+        target = self._back_for(card)
+        if target is None and all(columns):
+            self._clear_a_column()
+            target = self._back_for(card)
+        self.play(TO_COLUMN[card][columns.index([]) if target is None else target])
+
+    def _back_for(self, card: Card) -> int | None:
+        for number, column in enumerate(self.view.columns):
+            if column and column[-1] in PARENTS[card]:
+                return number
+        return None
+
+    def _clear_a_column(self) -> None:
+        # Where any card may open a column, the kernel counts one as empty if its run can leave.
+        for number, hidden in enumerate(self.view.face_down):
+            base = self.view.face_up(number)[0]
+            if not hidden and (target := self._back_for(base)) is not None:
+                self.play(TO_COLUMN[base][target])
+                return
+
+
+def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
+    """The win without the moves it can do without: singly, or with that card's next move."""
+    line = list(moves)
+    while True:
+        length, position, at = len(line), branch(game), 0
+        while at < len(line):
+            shorter = next(
+                (rest for rest in _cuts(position, line, at) if _wins(position, rest)), None
+            )
+            if shorter is None:
+                position.play(line[at])
+                at += 1
+            else:
+                line[at:] = shorter
+        if len(line) == length:
+            return line
+
+
+def _cuts(position: Game, line: list[Move], at: int) -> Iterable[list[Move]]:
+    card, view = line[at].card, position.view
+    if card is None:
+        return
+    again = next((later for later in range(at + 1, len(line)) if line[later].card == card), None)
+    if again is None:
+        return
+    if any(n and view.columns[column][n] == card for column, n in enumerate(view.face_down)):
+        return
+    yield line[at + 1 :]
+    yield line[at + 1 : again] + line[again + 1 :]
+
+
+def _wins(position: Game, moves: list[Move]) -> bool:
+    trial = branch(position)
+    try:
+        for move in moves:
+            trial.play(move)
+    except IllegalMove:
+        return False
+    return trial.won
