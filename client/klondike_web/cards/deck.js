@@ -1,6 +1,8 @@
 // The deck, drawn on a 100 by 140 sheet. The page must also load deck.css.
 // A covered card still reads: its rank and a suit lie within the top 28%, and within the left 38%.
 
+import { backPattern } from "./back.js";
+import { courtPicture, isCourt } from "./courts.js";
 import { RANK_STROKES, SUIT_SHAPES, inked, placed, shape } from "./outlines.js";
 
 /** Pips as [column, row], each from -1 to 1. Those below the middle hang upside down. */
@@ -30,7 +32,7 @@ export function cardFace(card) {
 
 /** A fresh picture of a face-down card. */
 export function cardBack() {
-  return copyOf("back", () => sheet("deck-back", inked("back-field", "M6 6H94V134H6Z")));
+  return copyOf("back", () => sheet("deck-back", ...backPattern()));
 }
 
 /** A suit's mark, as tall as the text around it and in that text's colour. @param {string} suit */
@@ -56,15 +58,45 @@ function sheet(kind, ...print) {
   );
 }
 
-/** @param {string} rank @param {string} suit */
+/** Both prints are drawn, and deck.css shows one. @param {string} rank @param {string} suit */
 function drawFace(rank, suit) {
-  const mark = SUIT_SHAPES[suit];
-  const pips = (PIPS[rank] ?? [[0, 0]]).map(([column, row]) =>
-    placed(mark, 50 + column * 23, 87 + row * 33, row > 0 ? -1 : 1),
-  );
+  const [stroke, mark] = [RANK_STROKES[rank], SUIT_SHAPES[suit]];
+  const picture = isCourt(rank) ? courtPicture(rank, suit) : pipPicture(rank, mark);
+  // The panel keeps the suit in the corner from being counted as a pip.
+  const panel = shape("rect", { class: "deck-panel", x: -43, y: -48.5, width: 86, height: 97, rx: 4 });
   return sheet(
     `deck-${suit}`,
-    inked("rank", placed(RANK_STROKES[rank], 11, 9.5, 1)),
-    inked("pips", placed(mark, 79, 20.5, 1.3) + pips.join("")),
+    shape(
+      "g",
+      { class: "deck-standard" },
+      inked("rank", placed(stroke, 11, 9, 1)),
+      inked("pips", placed(mark, 80, 20, 1.25)),
+      shape("g", { transform: "translate(50 85.5)" }, panel, ...picture),
+    ),
+    shape(
+      "g",
+      { class: "deck-large" },
+      inked("rank", placed(stroke, rank === "T" ? 9.5 : 10, 8, 1.14)),
+      inked("pips", placed(mark, 78, 20.5, 1.5) + placed(mark, 20, 56, 1.3) + placed(mark, 59, 99, 3.2)),
+    ),
   );
+}
+
+/** @param {string} rank @param {string} mark */
+function pipPicture(rank, mark) {
+  // The side pips of the higher ranks show the suit from the left; the lowest need a mark for it.
+  const corners = placed(mark, -32, -37, 0.7) + placed(mark, 32, 37, -0.7);
+  if (rank === "A") {
+    const rays = Array.from({ length: 32 }, (_, ray) => {
+      const [x, y] = [Math.sin((ray * Math.PI) / 16), Math.cos((ray * Math.PI) / 16)];
+      return placed(`M0 0L${x.toFixed(2)} ${y.toFixed(2)}`, x * 32, y * 32, ray % 2 ? 2.5 : 5.5);
+    });
+    return [inked("rays", rays.join("")), inked("pips", corners + placed(mark, 0, 0, 2.3))];
+  }
+  const count = PIPS[rank].length;
+  const size = count < 4 ? 1.25 : count < 7 ? 1.15 : 1;
+  const pips = PIPS[rank].map(([column, row]) =>
+    placed(mark, column * 24.5, row * (count < 7 ? 30.5 : 33.5), row > 0 ? -size : size),
+  );
+  return [inked("pips", (count < 4 ? corners : "") + pips.join(""))];
 }

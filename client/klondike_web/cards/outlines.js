@@ -26,15 +26,28 @@ export const SUIT_SHAPES = {
   S: "M0 -10.5C2.5 -6 9.2 -2.8 9.2 2.2C9.2 7.2 3.2 8 .9 4.2C1 6.8 1.9 8.7 3.7 10L-3.7 10C-1.9 8.7 -1 6.8 -.9 4.2C-3.2 8 -9.2 7.2 -9.2 2.2C-9.2 -2.8 -2.5 -6 0 -10.5Z",
 };
 
+const POINT = /(-?[\d.]+) (-?[\d.]+)/g;
+
 /**
  * A path scaled about the origin and then moved. A negative scale turns it upside down.
  * @param {string} path @param {number} x @param {number} y @param {number} scale
  */
 export function placed(path, x, y, scale) {
   return path.replace(
-    /(-?[\d.]+) (-?[\d.]+)/g,
+    POINT,
     (_, across, down) => `${+(x + across * scale).toFixed(2)} ${+(y + down * scale).toFixed(2)}`,
   );
+}
+
+/** A path and its reflection in the line x = 0. @param {string} path */
+export function mirrored(path) {
+  return path + path.replace(POINT, (_, across, down) => `${-across} ${down}`);
+}
+
+/** @param {number} x @param {number} y @param {number} radius */
+export function dot(x, y, radius) {
+  const circle = "M0 -1C.55 -1 1 -.55 1 0C1 .55 .55 1 0 1C-.55 1 -1 .55 -1 0C-1 -.55 -.55 -1 0 -1Z";
+  return placed(circle, x, y, radius);
 }
 
 /**
