@@ -1,0 +1,47 @@
+/** The server's HTTP API. */
+
+/** A request that failed, with the protocol's error code, or `offline` if nothing answered. */
+export class ApiError extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const PATIENCE_MS = 90_000;
+
+/**
+ * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {string} path
+ * @param {{body?: unknown, token?: string}} [options]
+ * @returns {Promise<any>} The decoded answer. A failure is always an ApiError.
+ */
+export async function api(method, path, { body, token } = {}) {
+  const headers = new Headers();
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  if (body !== undefined) headers.set("Content-Type", "application/json");
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const request = { method, headers, signal, body: JSON.stringify(body) };
+  const response = await fetch(path, request).catch(() => {
+    throw new ApiError("offline", "The server cannot be reached. Check your connection.");
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok) return answer;
+  throw new ApiError(
+    answer?.code ?? "unavailable",
+    answer?.message ?? `The server is not answering (${response.status}). Try again in a moment.`,
+  );
+}
+
+/**
+ * What to tell the player about a failed request. Anything else is a bug, and is thrown on.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (error instanceof ApiError) return error.message;
+  throw error;
+}

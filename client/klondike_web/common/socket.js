@@ -1,0 +1,145 @@
+/** The WebSocket, which comes back by itself, and the server's clock as seen through it. */
+
+/** @import {Update} from "./protocol.js" */
+
+const PING_MS = 2000;
+/** A link that has been silent this long after a question is dead, whatever the browser says. */
+const SILENCE_MS = 5000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 4000;
+const CLOCK_SAMPLES = 8;
+
+export class Socket {
+  /** Whether the server has said `welcome` on the current connection. */
+  online = false;
+  /** @type {number | null} The last round trip, in milliseconds. */
+  roundTrip = null;
+
+  /** @type {WebSocket | null} */
+  #link = null;
+  /** @type {number | null} When the oldest unanswered question was asked. */
+  #askedAt = null;
+  /** @type {{offset: number, error: number}[]} */
+  #samples = [];
+  #offset = 0;
+  #failures = 0;
+  #retry = 0;
+  #heartbeat;
+  #lifetime = new AbortController();
+  #options;
+
+  /**
+   * Connects at once. Every connection begins with a `welcome`: answer it with `join` or `watch`.
+   * @param {object} options
+   * @param {string} [options.token] Left out for a spectator.
+   * @param {(update: Update) => void} options.onUpdate
+   * @param {(online: boolean) => void} [options.onStatus] Called before each `welcome`, and after
+   *   each connection that is lost or fails.
+   */
+  constructor(options) {
+    this.#options = options;
+    const { signal } = this.#lifetime;
+    addEventListener("online", () => this.#wake(), { signal });
+    addEventListener("offline", () => this.#wake(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), {
+      signal,
+    });
+    this.#heartbeat = setInterval(() => this.#beat(), PING_MS);
+    this.#connect();
+  }
+
+  /**
+   * @param {{type: string} & Record<string, unknown>} request
+   * @returns {boolean} False if there is no connection. Nothing is queued.
+   */
+  send(request) {
+    if (!this.online || this.#link?.readyState !== WebSocket.OPEN) return false;
+    this.#link.send(JSON.stringify(request));
+    return true;
+  }
+
+  /** The server's race clock, in milliseconds. */
+  now() {
+    return performance.now() + this.#offset;
+  }
+
+  /** Close for good. */
+  close() {
+    this.#lifetime.abort();
+    clearInterval(this.#heartbeat);
+    this.#hangUp();
+  }
+
+  #connect() {
+    this.#hangUp();
+    const link = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`, "klondike.v1.json");
+    this.#link = link;
+    this.#askedAt = performance.now();
+    link.onopen = () => link.send(JSON.stringify({ type: "hello", token: this.#options.token }));
+    link.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    link.onclose = () => this.#lose();
+  }
+
+  #hangUp() {
+    clearTimeout(this.#retry);
+    this.online = false;
+    if (!this.#link) return;
+    this.#link.onopen = this.#link.onmessage = this.#link.onclose = null;
+    this.#link.close();
+    this.#link = null;
+  }
+
+  #lose() {
+    this.#hangUp();
+    // The jitter keeps a restarted server from being met by every client at once.
+    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
+    this.#retry = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));
+    this.#options.onStatus?.(false);
+  }
+
+  #wake() {
+    this.#failures = 0;
+    if (this.#link) this.#beat();
+    else this.#connect();
+  }
+
+  #beat() {
+    if (!this.#link) return;
+    // A slow network gets longer for each new attempt.
+    const patience = SILENCE_MS * Math.min(1 + this.#failures, 3);
+    if (this.#askedAt !== null && performance.now() - this.#askedAt > patience) return this.#lose();
+    const sent = performance.now();
+    if (this.send({ type: "ping", sent, round_trip: this.roundTrip })) this.#askedAt ??= sent;
+  }
+
+  /** @param {Update} update */
+  #receive(update) {
+    if (update.type === "welcome") {
+      this.online = true;
+      this.#failures = 0;
+      this.#samples = [];
+      this.#offset = update.now - performance.now();
+      this.#options.onStatus?.(true);
+    }
+    if (this.online) this.#askedAt = null;
+    if (update.type === "pong") this.#setClock(update.sent, update.now);
+    if (update.type === "welcome") this.#beat();
+    this.#options.onUpdate(update);
+  }
+
+  /**
+   * @param {number} sent
+   * @param {number} now
+   */
+  #setClock(sent, now) {
+    const error = (performance.now() - sent) / 2;
+    const offset = now - (sent + error);
+    this.roundTrip = Math.round(2 * error);
+    // Either clock can stand still (an outage, a sleeping phone), which voids the older samples.
+    const agreeing = this.#samples.filter(
+      (old) => Math.abs(old.offset - offset) <= old.error + error + 2,
+    );
+    this.#samples = [...agreeing, { offset, error }].slice(-CLOCK_SAMPLES);
+    this.#offset = this.#samples.reduce((a, b) => (a.error < b.error ? a : b)).offset;
+  }
+}
