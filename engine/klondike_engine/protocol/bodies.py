@@ -14,6 +14,11 @@ class Naming(Struct, frozen=True):
     name: str
 
 
+class Guest(Naming, frozen=True):
+    bot: bool = False
+    """A program that says so is labelled as a bot wherever it plays."""
+
+
 class Player(Struct, frozen=True):
     id: str
     name: str

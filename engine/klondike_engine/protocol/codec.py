@@ -28,12 +28,13 @@ JSON = Encoding("klondike.v1.json", False, msgspec.json.encode, msgspec.json.dec
 ENCODINGS = {encoding.subprotocol: encoding for encoding in (MSGPACK, JSON)}
 
 
-def _by_type(union: object) -> dict[str, Any]:
+def by_tag(union: object) -> dict[Any, Any]:
+    """The members of a union of tagged structs."""
     return {kind.__struct_config__.tag: kind for kind in get_args(union)}
 
 
-_REQUESTS = _by_type(Request)
-_UPDATES = _by_type(Update)
+_REQUESTS = by_tag(Request)
+_UPDATES = by_tag(Update)
 
 
 def decode_request(frame: bytes | str, encoding: Encoding) -> Request:

@@ -162,14 +162,16 @@ def series_continues(race: Race) -> bool:
 
 def following_settings(race: Race) -> Settings:
     """The same race again, for those who played it, on a fresh deal."""
+    if race.phase == "cancelled":
+        raise race_over(race)
+    if race.phase != "ended":
+        raise Refusal("not_ended", "A rematch can be asked for once the race has ended.")
     deal = DEFAULT_DEAL if race.settings.deal == SUPPLIED else race.settings.deal
     return replace(race.settings, seats=len(race.players), deal=deal)
 
 
 def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
     """The opening of the next race's log, with everyone seated and no person ready yet."""
-    if race.phase != "ended":
-        raise Refusal("not_ended", "A rematch can be asked for once the race has ended.")
     return [
         Created(
             following_settings(race),
@@ -185,7 +187,16 @@ def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
 
 def check_seated(race: Race, player: str) -> None:
     if player not in race.players:
-        raise Refusal("not_seated", "You have no seat in this race; join it first.")
+        raise not_seated()
+
+
+def not_seated() -> Refusal:
+    return Refusal("not_seated", "You have no seat in this race; join it first.")
+
+
+def check_player(race: Race, player: str) -> None:
+    if player not in race.players:
+        raise Refusal("unknown_player", "No player with that id is in this race.")
 
 
 def check_open(race: Race) -> None:

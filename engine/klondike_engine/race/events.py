@@ -70,6 +70,8 @@ class Closed(_Event, frozen=True, tag=10):
     """No seat takes another move, so their logs can be ranked."""
 
     ending: Ending
+    at: int | None = None
+    """When it would have closed, had the house bots not been played out."""
 
 
 class Ended(_Event, frozen=True, tag=11):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.rules import Rules
 from klondike_engine.race.events import Ending
+from klondike_engine.race.profile import Profile
 from klondike_engine.race.ranking import elapsed
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Moved, SeatEvent, Status
@@ -63,7 +64,7 @@ def build_replay(
     deal: Deal,
     origin: str,
     seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
-    names: Mapping[str, str],
+    profiles: Mapping[str, Profile],
 ) -> Replay:
     check_released(race)
     settings, start = race.settings, race.starts_at or 0
@@ -86,8 +87,8 @@ def build_replay(
         players=[
             ReplayPlayer(
                 id=placing.id,
-                name=names[placing.id],
-                bot=race.players[placing.id].level is not None,
+                name=profiles[placing.id].name,
+                bot=profiles[placing.id].bot,
                 place=placing.place,
                 status=placing.status,
                 foundation=placing.foundation,

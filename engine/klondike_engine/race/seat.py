@@ -49,6 +49,13 @@ class Retired(_Event, frozen=True, tag=4):
 SeatEvent: TypeAlias = Taken | Dropped | Moved | Retired
 
 
+class PlayedOut(_Event, frozen=True, tag=5):
+    """A house bot's event that is stored ahead of time. It counts as happening at ``at``."""
+
+    at: int
+    event: Moved | Retired
+
+
 class Position(NamedTuple):
     foundation: int
     face_down: int
@@ -102,6 +109,10 @@ def play(game: Game, move: str) -> Moved:
     shown = game.play(move)
     view = game.view
     return Moved(str(move), tuple(shown), view.foundation_count, sum(view.face_down), view.score)
+
+
+def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
+    return [event.move for _, event in log if isinstance(event, Moved)]
 
 
 def ending(event: SeatEvent) -> Status | None:

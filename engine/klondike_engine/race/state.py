@@ -61,6 +61,7 @@ class Race:
         self.starts_at: int | None = None
         """When the start is due; from the start on, when it was."""
         self.first_win_at: int | None = None
+        self.last_finish_at = 0
         self.closed_at: int | None = None
         self.ending: Ending | None = None
         self.placings: list[Placing] = []
@@ -96,9 +97,12 @@ class Race:
     @property
     def deadline(self) -> tuple[int, Ending] | None:
         """When the race closes unless everyone finishes sooner, and why."""
+        return self.deadline_given(self.first_win_at)
+
+    def deadline_given(self, first_win_at: int | None) -> tuple[int, Ending] | None:
         limits: list[tuple[int | None, float | None, Ending]] = [
             (self.starts_at, self.settings.time_limit, "time_limit"),
-            (self.first_win_at, self.settings.finish_window, "finish_window"),
+            (first_win_at, self.settings.finish_window, "finish_window"),
         ]
         return min(
             (
@@ -134,11 +138,13 @@ class Race:
                 self.starts_at = at
             case events.Finished(player, status):
                 self.finished.add(player)
+                self.last_finish_at = at
                 if status == "won" and self.first_win_at is None:
                     self.first_win_at = at
-            case events.Closed(ending):
+            case events.Closed(ending, played_out_to):
                 # The job that closes a race may run late; the store refused moves on time.
-                self.closed_at = min(at, self.deadline[0]) if self.deadline else at
+                on_time = min(at, self.deadline[0]) if self.deadline else at
+                self.closed_at = on_time if played_out_to is None else played_out_to
                 self.ending = ending
             case events.Ended(placings):
                 self.placings = placings

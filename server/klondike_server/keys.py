@@ -1,0 +1,60 @@
+"""The names of everything in the store. They are part of the stored format."""
+
+RUNNING = "running"
+"""The index of listed races that are running."""
+ENDED = "ended"
+"""The index of listed races that have ended."""
+
+
+def race_log(race: str) -> str:
+    return f"race/{race}"
+
+
+def seat_log(race: str, player: str) -> str:
+    return f"seat/{race}/{player}"
+
+
+def deal(race: str) -> str:
+    return f"deal/{race}"
+
+
+def newest_race(series: str) -> str:
+    return f"series/{series}"
+
+
+def bot_line(race: str, bot: str) -> str:
+    return f"line/{race}/{bot}"
+
+
+def review(race: str, player: str) -> str:
+    return f"review/{race}/{player}"
+
+
+def profile(player: str) -> str:
+    """The one place that holds a player's name."""
+    return f"player/{player}"
+
+
+def token(token_hash: str) -> str:
+    return f"token/{token_hash}"
+
+
+def last_race(player: str) -> str:
+    return f"last/{player}"
+
+
+def seats(player: str) -> str:
+    """The index of a player's races in progress."""
+    return f"seats/{player}"
+
+
+def advance_job(race: str) -> str:
+    return f"advance/{race}"
+
+
+def host_job(race: str) -> str:
+    return f"host/{race}"
+
+
+def bot_job(race: str, bot: str) -> str:
+    return f"bot/{race}/{bot}"

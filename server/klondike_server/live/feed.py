@@ -1,0 +1,211 @@
+"""A race as one audience sees it, live or delayed, sent out as coalesced frames."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from klondike_engine.protocol.updates import Graph, Progress, RaceUpdate, Result, Row
+from klondike_engine.race import events
+from klondike_engine.race.ranking import elapsed
+from klondike_engine.race.seat import Moved, Tally, ending
+from klondike_engine.race.state import Race
+from klondike_server.live import frames
+from klondike_server.live.boards import Boards
+from klondike_server.live.viewer import Broadcast, Viewer
+from klondike_server.store import FOREVER
+
+if TYPE_CHECKING:
+    from klondike_server.live.room import Room
+
+FRAME_SECONDS = 0.1
+NAMES_SECONDS = 0.01
+"""How soon to look again while a new player's name is being read."""
+LOBBY_SECONDS_PER_PLAYER = 0.002
+"""A race frame lists every player and goes to each, so a large lobby is sent less often."""
+
+
+class Feed:
+    """Folds the room's logs as far as ``delay`` milliseconds ago."""
+
+    def __init__(self, room: Room, delay: int) -> None:
+        self.room = room
+        self.delay = delay
+        self.race = Race.fold(room.logs.events[:1])
+        self.tallies: dict[str, Tally] = defaultdict(lambda: Tally(self.race.settings.rules))
+        self.viewers: set[Viewer] = set()
+        self.boards = Boards(self)
+        self._loop = asyncio.get_running_loop()
+        self._unfolded: set[str | None] = {None, *room.logs.seats}
+        self._poll: asyncio.TimerHandle | None = None
+        self._flush: asyncio.Handle | None = None
+        self._urgent = False
+        self._sent_at = self._race_sent_at = -1e9
+        self._number = 0
+        self._changed_rows: set[str] = set()
+        self._progress_changed = self._race_changed = False
+        self.fold()
+        self._announced = self.race.phase
+
+    @property
+    def now(self) -> int:
+        return self.room.store.now - self.delay
+
+    def admit(self, viewer: Viewer) -> None:
+        self.fold()
+        if not self.viewers or self._announced != self.race.phase:
+            # Otherwise the newcomer would hear of the phase twice: now, and at the flush.
+            self._send_changes()
+        if not viewer.closed:
+            self.viewers.add(viewer)
+
+    def dismiss(self, viewer: Viewer) -> None:
+        self.viewers.discard(viewer)
+        self.boards.show(viewer, ())
+
+    def close(self) -> None:
+        for timer in (self._poll, self._flush):
+            if timer is not None:
+                timer.cancel()
+
+    def race_update(self) -> RaceUpdate:
+        return frames.race(self.race, self.room.logs.profiles, self.room.address, self.now)
+
+    def rows(self, players: set[str] | None = None) -> list[Row]:
+        trips = self.room.round_trips
+        return [
+            frames.row(self.race, player, self.tallies[player], trips.get(player))
+            for player in self.race.players
+            if players is None or player in players
+        ]
+
+    def progress(self, players: set[str] | None = None) -> Progress:
+        watching = self.room.audience.total
+        full = players is None
+        return Progress(self.race.id, self.rows(players), self._number, full, watching, self.now)
+
+    def result(self) -> Result:
+        return frames.result(self.race, self.room.logs.profiles)
+
+    def graph(self) -> Graph:
+        points: dict[str, list[tuple[int, int]]] = {}
+        for player in self.race.players:
+            points[player], count = [], 0
+            for at, event in self.room.logs.seats.get(player, [])[: self.tallies[player].version]:
+                if self.race.started and isinstance(event, Moved) and event.foundation != count:
+                    count = event.foundation
+                    points[player].append((elapsed(at, self.race.starts_at or 0), count))
+        return Graph(self.race.id, points)
+
+    def log_grew(self, player: str | None) -> None:
+        self._unfolded.add(player)
+        if self._poll is None:
+            self.fold()
+
+    def row_changed(self, player: str | None, *, urgent: bool = False) -> None:
+        """None stands for the number watching."""
+        if player is not None:
+            self._changed_rows.add(player)
+        self._progress_changed = True
+        self._schedule(urgent)
+
+    def race_changed(self, *, urgent: bool = False) -> None:
+        self._race_changed = True
+        self._schedule(urgent)
+
+    def fold(self) -> None:
+        horizon = self.now if self.delay else FOREVER
+        if None in self._unfolded and self._fold_race(horizon):
+            self._unfolded.discard(None)
+        if self.race.ending is not None:
+            horizon = FOREVER  # Bots that were played out have times after the close was stored.
+        self._unfolded = {
+            player
+            for player in self._unfolded
+            if player is None or not self._fold_seat(player, horizon)
+        }
+        if self._unfolded and self._poll is None:
+            self._poll = self._loop.call_later(FRAME_SECONDS / 2, self._poll_again)
+
+    def _poll_again(self) -> None:
+        self._poll = None
+        self.fold()
+
+    def _fold_race(self, horizon: int) -> bool:
+        """Whether the whole log is now folded."""
+        for at, event in self.room.logs.events[self.race.version :]:
+            # The lobby shows no cards and spoils nothing, so only the race itself is held back.
+            if at > horizon and (self.race.started or isinstance(event, events.Started)):
+                return False
+            before = self.race.phase, self.race.deadline
+            self.race.apply(event, at)
+            if isinstance(event, events.Joined):
+                self.row_changed(event.player)
+            elif isinstance(event, events.Ended):
+                for player in self.race.players.keys() - self.race.finished:
+                    self.row_changed(player)
+            moved_on = before != (self.race.phase, self.race.deadline)
+            if moved_on or not isinstance(event, events.Finished | events.Closed):
+                self.race_changed(urgent=moved_on)
+        return True
+
+    def _fold_seat(self, player: str, horizon: int) -> bool:
+        log, tally = self.room.logs.seats[player], self.tallies[player]
+        while tally.version < len(log):
+            at, event = log[tally.version]
+            if at > horizon:
+                return False
+            tally.apply(event, at)
+            self.row_changed(player, urgent=ending(event) is not None)
+        return True
+
+    def _schedule(self, urgent: bool) -> None:
+        if not self.viewers or self._urgent or (self._flush is not None and not urgent):
+            return
+        if self._flush is not None:
+            self._flush.cancel()
+        self._urgent = urgent
+        wait = 0 if urgent else self._sent_at + FRAME_SECONDS - self._loop.time()
+        self._flush = self._loop.call_later(max(wait, 0), self._send_changes)
+
+    def _send_changes(self) -> None:
+        if self._flush is not None:
+            self._flush.cancel()
+        urgent, self._urgent, self._flush = self._urgent, False, None
+        self._sent_at = now = self._loop.time()
+        if not self.viewers:
+            self._announced, self._changed_rows = self.race.phase, set()
+            self._progress_changed = self._race_changed = False
+            return
+        if not self.room.logs.named:
+            self._flush = self._loop.call_later(NAMES_SECONDS, self._send_changes)
+            self._urgent = urgent
+            return
+
+        new_phase, self._announced = self._announced != self.race.phase, self.race.phase
+        pause = len(self.race.players) * LOBBY_SECONDS_PER_PLAYER
+        if self._race_changed and (urgent or new_phase or now - self._race_sent_at >= pause):
+            self._race_changed, self._race_sent_at = False, now
+            self.share(Broadcast(self.race_update()))
+        elif self._race_changed and not self.race.started:
+            # Rows wait too, or they would speak of players that nobody has been told about.
+            self._schedule(urgent=False)
+            return
+        if self._progress_changed:
+            changed, self._changed_rows, self._progress_changed = self._changed_rows, set(), False
+            self._number += 1
+            self.share(Broadcast(self.progress(changed)))
+            self.boards.send_moves(changed)
+        if new_phase:
+            for viewer in list(self.viewers):
+                if not viewer.behind:
+                    viewer.phase_changed()
+            if self.race.phase == "ended":
+                self.share(Broadcast(self.result()))
+        if self._race_changed:
+            self._schedule(urgent=False)
+
+    def share(self, broadcast: Broadcast) -> None:
+        for viewer in self.viewers:
+            viewer.share(broadcast)

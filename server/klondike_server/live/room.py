@@ -1,0 +1,142 @@
+"""One race as this process follows it: its logs, kept current, and the feeds made from them."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from klondike_engine import Board, Deal
+from klondike_engine.game.game import first_board
+from klondike_engine.protocol.updates import Reaction
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.play_out import Line
+from klondike_engine.race.state import Race
+from klondike_server import notices, stored
+from klondike_server.address import Address
+from klondike_server.live.audience import Audience
+from klondike_server.live.feed import Feed
+from klondike_server.live.viewer import Broadcast, Viewer
+from klondike_server.races.logs import RaceLogs
+from klondike_server.races.writes import race_write
+from klondike_server.store import Conflict, Entry, Store, Write
+from klondike_server.tasks import Tasks
+
+
+class Room:
+    """A cache and nothing more: it owns no race, and other processes have rooms for the same."""
+
+    deal: Deal
+    first_board: Board
+    live: Feed
+
+    def __init__(self, store: Store, logs: RaceLogs, address: Address, tasks: Tasks) -> None:
+        self.store = store
+        self.logs = logs
+        self.address = address
+        self.audience = Audience(store, logs.id, lambda: self._row_changed(None))
+        self.round_trips: dict[str, int] = {}
+        self.sittings: dict[str, Viewer] = {}
+        """The connection here that last took each seat."""
+        self.bot_lines: dict[str, Line] = {}
+        self.bot_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.deciding = asyncio.Lock()
+        """Commands from this process take turns, which spares them conflicts with each other."""
+        self._feeds: dict[int, Feed] = {}
+        self._tasks = tasks
+        self._catching_up = self._stale = False
+
+    @property
+    def race(self) -> Race:
+        return self.logs.race
+
+    @property
+    def watched(self) -> bool:
+        return any(feed.viewers for feed in self._feeds.values())
+
+    async def load(self) -> None:
+        await self.logs.catch_up()
+        self.deal = (await self.logs.deal()).deal()
+        self.first_board = first_board(self.deal, self.race.settings.rules)
+        self.live = self.feed(0)
+        self.logs.grown = self._grown
+        if self._stale or not self.logs.named:
+            self._catch_up_soon()
+
+    def feed(self, delay: int) -> Feed:
+        if delay not in self._feeds:
+            self._feeds[delay] = Feed(self, delay)
+        return self._feeds[delay]
+
+    def close(self) -> None:
+        for feed in self._feeds.values():
+            feed.close()
+
+    async def command(self, decide: Callable[[Race], list[RaceEvent]]) -> None:
+        await self.commit(lambda race: race_write(race, log) if (log := decide(race)) else None)
+
+    async def commit(
+        self, decide: Callable[[Race], Write | None], seats: Sequence[str] = ()
+    ) -> None:
+        """Decide on the race as it is stored, and again if it has changed before the write."""
+        async with self.deciding:
+            while True:
+                await self.logs.catch_up(seats)
+                if (write := decide(self.race)) is None:
+                    return
+                try:
+                    await self.store.commit(write)
+                    return
+                except Conflict as conflict:
+                    if conflict.reason != "version":
+                        raise
+
+    def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
+        if not self.logs.events or not self.logs.absorb(log, version, entries):
+            self._catch_up_soon()
+
+    def missed(self) -> None:
+        self._catch_up_soon()
+        self.audience.ask_others()
+
+    def noticed(self, notice: bytes) -> None:
+        match stored.notice(notice):
+            case notices.Headcount() as headcount:
+                self.audience.heard(headcount)
+            case notices.RoundTrip(player, milliseconds):
+                self.round_trips[player] = milliseconds
+                self._row_changed(player)
+            case notices.Renamed(player, profile):
+                self.logs.profiles[player] = profile
+                for feed in self._feeds.values():
+                    feed.race_changed()
+            case notices.Reacted(player, reaction) if self._feeds:
+                # Not to delayed feeds, where "good game" would give the ending away.
+                self.live.share(Broadcast(Reaction(self.logs.id, player, reaction)))
+
+    def _row_changed(self, player: str | None) -> None:
+        for feed in self._feeds.values():
+            feed.row_changed(player)
+
+    def _grown(self, player: str | None) -> None:
+        for feed in self._feeds.values():
+            feed.log_grew(player)
+        if player in self.sittings:
+            self.sittings[player].check_entitlement()
+        elif player is None:
+            for viewer in [viewer for feed in self._feeds.values() for viewer in feed.viewers]:
+                viewer.check_entitlement()
+            if not self.logs.named:
+                self._tasks.start(self.logs.read_names())
+
+    def _catch_up_soon(self) -> None:
+        self._stale = True
+        if self._feeds and not self._catching_up:
+            self._catching_up = True
+            self._tasks.start(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        try:
+            while self._stale:
+                self._stale = False
+                await self.logs.catch_up()
+        finally:
+            self._catching_up = False

@@ -1,0 +1,187 @@
+"""A connection in a seat: it judges that player's moves, and answers once they are stored."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+from klondike_engine import View
+from klondike_engine.protocol.codec import pack
+from klondike_engine.protocol.requests import PlayMove
+from klondike_engine.protocol.updates import Ack, Reject
+from klondike_engine.race import commands
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat import Dropped, Seat, SeatEvent, Taken
+from klondike_server import keys
+from klondike_server.live import frames
+from klondike_server.live.room import Room
+from klondike_server.live.viewer import Outlet, Viewer
+from klondike_server.races.writes import seat_write
+from klondike_server.store import Conflict, Write
+
+HOST_AWAY_MS = 45_000
+"""Long enough for a host on a phone to go and paste the link into a chat."""
+
+
+class Sitting(Viewer):
+    """Its connection calls one method at a time, so the seat has one append in flight."""
+
+    def __init__(self, room: Room, outlet: Outlet, player: str) -> None:
+        super().__init__(room, room.live, outlet)
+        self.player = player
+        self._holder = secrets.token_hex(6)
+        self._log = keys.seat_log(room.race.id, player)
+        self._seat: Seat | None = None
+        self._board_sent = False
+        self._storing = False
+        self._lost: Refusal | None = None
+
+    async def take(self) -> None:
+        """Take the seat from whichever connection had it."""
+        room, listing = self.room, (keys.seats(self.player), self.room.race.id)
+        if not room.race.over:
+            write = self._presence(Taken(self._holder))
+            write.listed.append(listing)
+            await room.store.commit(write)
+        await room.logs.catch_up([self.player])
+        if room.race.over or self.player not in room.race.players:
+            # The write that unlists a seat may have come just before the one that listed it.
+            await room.store.commit(Write(unlisted=[listing]))
+            await room.logs.read_names()
+        self.check_entitlement()
+        if not self.closed:
+            room.sittings[self.player] = self
+        self.greet()
+
+    async def vacate(self) -> None:
+        """The connection has gone. The seat is kept, and shown as offline."""
+        self.close()
+        tally = self.feed.tallies[self.player]
+        if tally.holder == self._holder and not self.room.race.over:
+            write = self._presence(Dropped())
+            write.expect[self._log] = tally.version
+            with suppress(Conflict):
+                await self.room.store.commit(write)
+
+    async def play(self, moves: Sequence[PlayMove]) -> None:
+        """Answer each move, in order. Those accepted are stored together, or not at all."""
+        shut = False
+        while True:
+            log: list[SeatEvent] = []
+            answers = [self._judge(move, log, shut) for move in moves]
+            if not log or not (conflict := await self._store(log)):
+                break
+            shut = conflict.reason == "gate"
+        for answer in answers:
+            self.outlet.send(answer)
+        self._send_first_board()
+
+    async def stop(self) -> None:
+        """Stopping when the game is already over for this seat is harmless."""
+        shut = False
+        while self._lost is not None or self.feed.tallies[self.player].status == "playing":
+            self._check_open(shut)
+            conflict = await self._store(self._current_seat().stop())
+            shut = conflict is not None and conflict.reason == "gate"
+            self._send_first_board()
+
+    def position(self) -> tuple[int, View]:
+        """How many moves have been made, and a copy of what the player knows."""
+        self._check_open(shut=False)
+        seat = self._current_seat()
+        return len(seat.history), seat.game.view.copy()
+
+    def check_held(self) -> None:
+        if self._lost is not None:
+            raise Refusal(self._lost.code, self._lost.message)
+
+    def send_snapshot(self) -> None:
+        self.outlet.send(self.feed.race_update())
+        self.outlet.send(self.feed.progress())
+        self._board_sent = False
+        self._send_first_board()
+
+    def phase_changed(self) -> None:
+        self._send_first_board()
+
+    def check_entitlement(self) -> None:
+        race = self.room.race
+        if self.player in race.removed:
+            self.close(Refusal("removed", "The host removed you from this race."))
+        elif self.player not in race.players:
+            self.close()
+        elif not race.over and self.feed.tallies[self.player].holder != self._holder:
+            self.close(Refusal("seat_taken", "You have taken this seat in another tab or device."))
+
+    def close(self, why: Refusal | None = None) -> None:
+        self._lost = self._lost or why or commands.not_seated()
+        if self.room.sittings.get(self.player) is self:
+            del self.room.sittings[self.player]
+        super().close(why)
+
+    def _judge(self, request: PlayMove, log: list[SeatEvent], shut: bool) -> Ack | Reject:
+        try:
+            if self._lost is not None or not self.room.race.started:
+                self._check_open(shut)
+            seat = self._current_seat()
+            moved = seat.repeat(request.seq, request.move)
+            if moved is None:
+                self._check_open(shut)
+                log += seat.move(request.seq, request.move)
+                moved = seat.history[-1]
+        except Refusal as refusal:
+            return Reject(request.race, request.seq, refusal.code, refusal.message)
+        stuck = request.seq == len(seat.history) and seat.stuck
+        return Ack(request.race, request.seq, moved.shown, stuck)
+
+    async def _store(self, log: list[SeatEvent]) -> Conflict | None:
+        room = self.room
+        write = seat_write(room.race, self.player, self.feed.tallies[self.player].version, log)
+        self._storing = True
+        try:
+            await room.store.commit(write)
+        except Conflict as conflict:
+            self._seat = None
+            await room.logs.catch_up([self.player])
+            return conflict
+        finally:
+            self._storing = False
+        return None
+
+    def _check_open(self, shut: bool) -> None:
+        self.check_held()
+        if shut:
+            raise commands.race_over(self.room.race)
+        commands.check_open(self.room.race)
+
+    def _current_seat(self) -> Seat:
+        if self._seat is None:
+            log = (event for _, event in self.room.logs.seats.get(self.player, ()))
+            self._seat = Seat(self.room.deal, self.room.race.settings.rules, log)
+        return self._seat
+
+    def _send_first_board(self) -> None:
+        # While a write is in flight, the seat holds cards that may not be shown yet.
+        race = self.room.race
+        if self._board_sent or self._storing or self.closed or not race.started:
+            return
+        self._board_sent = True
+        seat = self._current_seat()
+        start, view = self.room.first_board, seat.game.view
+        self.outlet.send(
+            frames.board(
+                race, self.player, start, view, seat.history, seat.status, stuck=seat.stuck
+            )
+        )
+
+    def _presence(self, event: Taken | Dropped) -> Write:
+        race = self.room.race
+        write = Write(appends={self._log: [pack(event)]}, channel=race.id)
+        if race.phase == "lobby" and race.host in race.players:
+            # The wait for an absent host starts as they go, and again when someone could inherit.
+            if race.host == self.player:
+                away = isinstance(event, Dropped)
+            else:
+                away = isinstance(event, Taken) and not self.feed.tallies[race.host].holder
+            if away:
+                write.jobs[keys.host_job(race.id)] = HOST_AWAY_MS
+        return write

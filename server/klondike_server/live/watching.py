@@ -1,0 +1,105 @@
+"""Spectators, and the one decision of which boards they may see, and how late."""
+
+from typing import NamedTuple
+
+from klondike_engine.protocol.bodies import Snapshot
+from klondike_engine.protocol.requests import Watch
+from klondike_engine.protocol.updates import Vantage
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import milliseconds
+from klondike_server.live.boards import FollowedBoard
+from klondike_server.live.feed import Feed
+from klondike_server.live.room import Room
+from klondike_server.live.viewer import Outlet, Viewer
+from klondike_server.players import hash_of
+
+DEFAULT_BOARDS = 4
+
+
+class Ticket(NamedTuple):
+    """What a request to watch is entitled to."""
+
+    feed: Feed
+    early_boards: bool
+    """Whether boards may be seen before the deal is released."""
+    wanted: list[str] | None
+    key_hash: str | None
+
+    @classmethod
+    def issue(cls, room: Room, request: Watch) -> "Ticket":
+        settings, key_hash = room.race.settings, None
+        if request.key is not None:
+            key_hash = hash_of(request.key)
+            if settings.caster is None or key_hash != room.race.caster_hash:
+                raise Refusal("bad_key", "That caster link is wrong, or has been revoked.")
+            delay, early_boards = settings.caster.delay, True
+        elif settings.spectators == "delayed" and not request.live:
+            delay, early_boards = settings.delay, True
+        else:
+            delay, early_boards = 0, settings.spectators == "open"
+        return cls(room.feed(milliseconds(delay)), early_boards, request.boards, key_hash)
+
+    @property
+    def sees_boards(self) -> bool:
+        return self.early_boards or self.feed.race.deal_released
+
+    def boards(self) -> list[str]:
+        """Whose boards to show now."""
+        race = self.feed.race
+        if not (race.started and self.sees_boards):
+            return []
+        if self.wanted is None:
+            return list(race.players)[:DEFAULT_BOARDS]
+        return [player for player in dict.fromkeys(self.wanted) if player in race.players]
+
+    def snapshot(self) -> Snapshot:
+        feed = self.feed
+        feed.fold()
+        return Snapshot(
+            race=feed.race_update(),
+            progress=feed.rows(),
+            boards=[FollowedBoard(feed, player).snapshot() for player in self.boards()],
+            result=feed.result() if feed.race.phase == "ended" else None,
+            delay=feed.delay / 1000,
+        )
+
+
+class Watching(Viewer):
+    def __init__(self, room: Room, outlet: Outlet, ticket: Ticket) -> None:
+        super().__init__(room, ticket.feed, outlet)
+        self._ticket = ticket
+        self._vantage: Vantage | None = None
+        self._showing: list[str] = []
+        room.audience.add(1)
+
+    def send_snapshot(self) -> None:
+        self._vantage, self._showing = None, []
+        self.outlet.send(self.feed.race_update())
+        self._send_vantage()
+        self.outlet.send(self.feed.progress())
+        self.outlet.send(self.feed.graph())
+        self._send_boards()
+
+    def phase_changed(self) -> None:
+        self._send_vantage()
+        self._send_boards()
+
+    def check_entitlement(self) -> None:
+        if self._ticket.key_hash not in (None, self.room.race.caster_hash):
+            self.close(Refusal("caster_revoked", "The host has revoked this caster link."))
+
+    def close(self, why: Refusal | None = None) -> None:
+        if not self.closed:
+            self.room.audience.add(-1)
+        super().close(why)
+
+    def _send_vantage(self) -> None:
+        vantage = Vantage(self.feed.race.id, self._ticket.sees_boards, self.feed.delay / 1000)
+        if vantage != self._vantage:
+            self._vantage = vantage
+            self.outlet.send(vantage)
+
+    def _send_boards(self) -> None:
+        if (boards := self._ticket.boards()) != self._showing:
+            self._showing = boards
+            self.feed.boards.show(self, boards)

@@ -1,0 +1,34 @@
+"""What the processes following a race tell each other in passing. None of it is stored."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from klondike_engine.race.profile import Profile
+
+
+class Renamed(Struct, frozen=True, array_like=True, tag=1):
+    player: str
+    profile: Profile
+
+
+class Reacted(Struct, frozen=True, array_like=True, tag=2):
+    player: str
+    reaction: str
+
+
+class RoundTrip(Struct, frozen=True, array_like=True, tag=3):
+    player: str
+    milliseconds: int
+
+
+class Headcount(Struct, frozen=True, array_like=True, tag=4):
+    """How many spectators one process has."""
+
+    process: str
+    watching: int
+    asking: bool = False
+    """The sender is new to the race, and would like to hear from the others."""
+
+
+Notice: TypeAlias = Renamed | Reacted | RoundTrip | Headcount

@@ -1,0 +1,1 @@
+"""Carrying the engine's decisions about races to the store: commands, jobs, deals and archives."""

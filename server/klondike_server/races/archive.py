@@ -1,0 +1,96 @@
+"""Reading races back: lists, replays and reviews."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from klondike_engine.protocol.bodies import Outcome, Page
+from klondike_engine.protocol.codec import pack
+from klondike_engine.protocol.updates import RaceUpdate
+from klondike_engine.race.commands import check_player
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.replay import Replay, build_replay, check_released
+from klondike_engine.race.seat import moves_of
+from klondike_engine.solver.review import Review
+from klondike_server import keys, searches
+from klondike_server.address import Address
+from klondike_server.live import frames
+from klondike_server.players import Players
+from klondike_server.races.logs import RaceLogs
+from klondike_server.store import Store, Write
+from klondike_server.stored import unpack
+from klondike_server.workers import Workers
+
+REVIEW_SECONDS = 5.0
+
+T = TypeVar("T")
+
+
+class Archive:
+    def __init__(self, store: Store, players: Players, workers: Workers, address: Address) -> None:
+        self._store = store
+        self._players = players
+        self._workers = workers
+        self._address = address
+        self._reviewing = asyncio.Lock()
+
+    async def race(self, race: str) -> RaceUpdate:
+        return self._describe(await self._load(race, seats=False))
+
+    async def outcome(self, race: str) -> Outcome:
+        logs = await self._load(race, seats=False)
+        return Outcome(self._describe(logs), frames.result(logs.race, logs.profiles))
+
+    async def replay(self, race: str) -> Replay:
+        logs = await self._released(race)
+        deal = await logs.deal()
+        return build_replay(logs.race, deal.deal(), deal.origin, logs.seats, logs.profiles)
+
+    async def review(self, race: str, player: str) -> Review:
+        logs = await self._released(race)
+        check_player(logs.race, player)
+        key = keys.review(race, player)
+        if cached := await self._store.record(key):
+            return unpack(cached, Review)
+        async with self._reviewing:
+            if cached := await self._store.record(key):
+                return unpack(cached, Review)
+            review = await self._workers.run(
+                searches.review_game,
+                (await logs.deal()).deal(),
+                logs.race.settings.rules,
+                moves_of(logs.seats[player]),
+                REVIEW_SECONDS,
+            )
+            await self._store.commit(Write(records={key: pack(review)}))
+            return review
+
+    async def last_race(self, player: str) -> str:
+        race = await self._store.record(keys.last_race(player))
+        if race is None:
+            raise Refusal("unknown_player", "That player has started no listed race.")
+        return race.decode()
+
+    async def page(
+        self, index: str, read: Callable[[str], Awaitable[T]], limit: int, after: str | None
+    ) -> Page[T]:
+        if after is None:
+            members = await self._store.page(index, limit + 1)
+        elif after.isascii() and after.isdigit() and len(after) < 16:
+            members = await self._store.page(index, limit + 1, int(after))
+        else:
+            raise Refusal("bad_request", "after takes the value of an earlier page's next.")
+        items = [await read(race) for race, _ in members[:limit]]
+        return Page(items, str(members[limit - 1][1]) if len(members) > limit else None)
+
+    async def _load(self, race: str, *, seats: bool) -> RaceLogs:
+        return await RaceLogs.load(self._store, self._players, race, seats=seats)
+
+    async def _released(self, race: str) -> RaceLogs:
+        logs = await self._load(race, seats=False)
+        check_released(logs.race)
+        await logs.catch_up()
+        return logs
+
+    def _describe(self, logs: RaceLogs) -> RaceUpdate:
+        return frames.race(logs.race, logs.profiles, self._address, self._store.now)

@@ -1,0 +1,160 @@
+"""Setting races up: new ones, the next on a link, practice games and caster links."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from klondike_engine import Game
+from klondike_engine.bots import LEVELS
+from klondike_engine.dealing import KINDS, supplied_deal
+from klondike_engine.protocol.bodies import Practice
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race import commands
+from klondike_engine.race.events import Created, Followed, Joined, RaceEvent
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.replay import check_released
+from klondike_engine.race.seat import Moved, moves_of, play
+from klondike_engine.race.series import Series, series_of
+from klondike_engine.race.settings import SUPPLIED, Caster, NewRace
+from klondike_engine.race.state import Race
+from klondike_server import keys, searches
+from klondike_server.live.room import Room
+from klondike_server.live.rooms import Rooms
+from klondike_server.players import new_secret
+from klondike_server.races.deals import DealStock, StoredDeal
+from klondike_server.races.logs import unknown_race
+from klondike_server.races.writes import add_new_race, race_write
+from klondike_server.store import Conflict, Store, Write
+
+# No 0, 1, i, l or o: a code is read aloud and typed on phones.
+CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
+CODE_LENGTH = 8
+
+
+def check_level(level: str) -> str:
+    if level not in LEVELS:
+        raise Refusal(
+            "bad_settings", f"There is no bot level {level!r:.40}; choose from {', '.join(LEVELS)}."
+        )
+    return level
+
+
+class Hosting:
+    def __init__(self, store: Store, rooms: Rooms, deals: DealStock) -> None:
+        self._store = store
+        self._rooms = rooms
+        self._deals = deals
+
+    async def create(self, host: str, request: NewRace) -> tuple[str, str | None]:
+        """A new race's id, and its caster key if one was asked for."""
+        settings = request.settings(supplied=request.deal not in KINDS)
+        bots = [check_level(level) for level in request.bots]
+        if settings.deal == SUPPLIED:
+            deal = _supplied(request)
+        else:
+            deal = await self._deals.take(settings.deal, settings.rules)
+        key, key_hash = new_secret() if settings.caster else (None, None)
+        commitment = deal.deal().commitment(settings.rules)
+
+        def opening(series: Series) -> list[RaceEvent]:
+            created = Created(settings, series, host, commitment, int(time.time()), key_hash)
+            return commands.create(created, bots)
+
+        return await self._open(opening, deal), key
+
+    async def practise(self, player: str, race_id: str, request: Practice) -> str:
+        """A game alone on an ended race's deal, from a position that was reached in it."""
+        async with self._rooms.visit(race_id) as room:
+            await room.logs.catch_up()
+            race, deal = room.race, await room.logs.deal()
+            check_released(race)
+            if request.player is not None:
+                commands.check_player(race, request.player)
+            line = moves_of(room.logs.seats.get(request.player or player, ()))
+        if request.moves is not None and request.moves > len(line):
+            raise Refusal("bad_request", f"That line has only {len(line)} moves.")
+        game = Game(deal.deal(), race.settings.rules)
+        played = [play(game, move) for move in line[: request.moves]]
+        if game.won:
+            raise Refusal("game_over", "That game is won; pass fewer moves to start earlier.")
+        settings = replace(
+            NewRace(seats=1, countdown=0).settings(supplied=True),
+            preset=race.settings.preset,
+            rules=race.settings.rules,
+        )
+
+        def opening(series: Series) -> list[RaceEvent]:
+            created = Created(settings, series, player, race.commitment, int(time.time()))
+            return [created, Joined(player)]
+
+        return await self._open(opening, deal, played)
+
+    async def follow(self, room: Room) -> str:
+        """The id of the race after this one, which is created unless it exists."""
+        async with room.deciding:
+            await room.logs.catch_up(())
+            if room.race.next is None:
+                settings = commands.following_settings(room.race)
+                deal = await self._deals.take(settings.deal, settings.rules)
+            while (race := room.race).next is None:
+                commitment = deal.deal().commitment(settings.rules)
+                write = race_write(race, [Followed(race.series.following().race)])
+                add_new_race(write, commands.follow(race, commitment, int(time.time())), deal)
+                with suppress(Conflict):
+                    await self._store.commit(write)
+                await room.logs.catch_up(())
+            return race.next
+
+    async def newest(self, code: str) -> str:
+        """The newest race on a link, whether its code was pasted or typed."""
+        code = "".join(code.lower().split())
+        if len(code.replace("-", "")) == CODE_LENGTH:
+            code = code.replace("-", "")
+        race = await self._store.record(keys.newest_race(series_of(code)))
+        if race is None:
+            raise unknown_race()
+        return race.decode()
+
+    async def enable_caster(self, by: str, race: str, caster: Caster) -> str:
+        key, key_hash = new_secret()
+        await self._on_newest(race, lambda r: commands.enable_caster(r, by, caster, key_hash))
+        return key
+
+    async def revoke_caster(self, by: str, race: str) -> None:
+        await self._on_newest(race, lambda newest: commands.revoke_caster(newest, by))
+
+    async def _on_newest(self, race_id: str, decide: Callable[[Race], list[RaceEvent]]) -> None:
+        # A caster link lasts for the series, and only its newest race can hold secrets.
+        race: str | None = race_id
+        while race is not None:
+            async with self._rooms.visit(race) as room:
+                await room.command(lambda found: [] if found.next else decide(found))
+                race = room.race.next
+
+    async def _open(
+        self,
+        opening: Callable[[Series], list[RaceEvent]],
+        deal: StoredDeal,
+        played: Sequence[Moved] = (),
+    ) -> str:
+        while True:
+            write = Write()
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            race = add_new_race(write, opening(Series(code)), deal)
+            if played:
+                write.appends[keys.seat_log(code, race.people[0])] = [pack(m) for m in played]
+            with suppress(Conflict):
+                await self._store.commit(write)
+                return code
+
+
+def _supplied(request: NewRace) -> StoredDeal:
+    try:
+        return StoredDeal.of(*supplied_deal(to_builtins(request.deal), searches.fresh_seed()))
+    except ValueError as error:
+        kinds = f" The kinds are {', '.join(KINDS)}." if isinstance(request.deal, str) else ""
+        raise Refusal("bad_settings", f"In deal: {str(error).rstrip('.')}.{kinds}") from None

@@ -1,0 +1,96 @@
+"""House bots. A worker decides a bot's whole timed game once, and a job plays it back."""
+
+import asyncio
+from contextlib import suppress
+
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race.play_out import Line, play_out
+from klondike_engine.race.seat import Moved, Retired, ending
+from klondike_engine.race.state import Race
+from klondike_server import keys, searches
+from klondike_server.live.room import Room
+from klondike_server.races.writes import race_write, seat_write
+from klondike_server.store import Claim, Conflict, Store, Write
+from klondike_server.stored import unpack
+from klondike_server.workers import Workers
+
+GIVE_UP_MS = 4000
+"""How long a bot looks at a lost position before it stops."""
+
+
+class HouseBots:
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store = store
+        self._workers = workers
+        # A field of bots must leave workers free for hints and deals.
+        self._thinking = asyncio.Semaphore(2)
+
+    async def play(self, room: Room, bot: str, claim: Claim) -> None:
+        """Make the moves that are due, and come back for the next."""
+        if not room.race.started:
+            await room.logs.catch_up(())
+        if bot in room.race.players and not room.race.over:
+            line = await self._line(room, bot)
+            while room.race.started:
+                try:
+                    await self._store.commit(self._due_moves(room, bot, line, claim))
+                    return
+                except Conflict as conflict:
+                    if conflict.reason != "version":
+                        break
+                    await room.logs.catch_up([bot])
+        await self._store.commit(Write(claim=claim))
+
+    async def play_out(self, room: Room, bots: list[str], claim: Claim) -> None:
+        """Write the rest of these bots' games and close the race, in one write."""
+        lines = {bot: await self._line(room, bot) for bot in bots}
+
+        def decide(race: Race) -> Write:
+            if race.ending is not None:
+                return Write(claim=claim, jobs={claim.job: 0})
+            made = {bot: len(room.logs.seats.get(bot, ())) for bot in bots}
+            logs, close = play_out(race, {bot: lines[bot][made[bot] :] for bot in bots})
+            write = race_write(race, [close])
+            write.claim = claim
+            # The moves go first, so that whoever hears of the close already has them.
+            seats = {keys.seat_log(race.id, bot): list(map(pack, logs[bot])) for bot in bots}
+            write.appends = {log: rest for log, rest in seats.items() if rest} | write.appends
+            write.expect |= {keys.seat_log(race.id, bot): made[bot] for bot in bots}
+            return write
+
+        await room.commit(decide, seats=bots)
+
+    def _due_moves(self, room: Room, bot: str, line: Line, claim: Claim) -> Write:
+        made = len(room.logs.seats.get(bot, ()))
+        elapsed = self._store.confirmed_now - (room.race.starts_at or 0)
+        due = [event for at, event in line[made:] if at <= elapsed]
+        write = seat_write(room.race, bot, made, due) if due else Write(gate=room.race.id)
+        write.claim = claim
+        if rest := line[made + len(due) :]:
+            write.jobs[claim.job] = rest[0][0] - elapsed
+        return write
+
+    async def _line(self, room: Room, bot: str) -> Line:
+        if bot not in room.bot_lines:
+            key = keys.bot_line(room.race.id, bot)
+            record = await self._store.record(key) or await self._decide(room, bot, key)
+            line: list[tuple[int, Moved | Retired]] = [*unpack(record, list[tuple[int, Moved]])]
+            if not line or not ending(line[-1][1]):
+                line.append(((line[-1][0] if line else 0) + GIVE_UP_MS, Retired("stopped")))
+            room.bot_lines[bot] = line
+        return room.bot_lines[bot]
+
+    async def _decide(self, room: Room, bot: str, key: str) -> bytes:
+        # The start reschedules the job, so a second run may arrive while the first still thinks.
+        async with room.bot_locks[bot], self._thinking:
+            while (record := await self._store.record(key)) is None:
+                race = room.race
+                if race.over or bot not in race.players:
+                    return pack([])
+                level = race.players[bot].level or ""
+                line = await self._workers.run(
+                    searches.bot_line, room.deal, race.settings.rules, level
+                )
+                with suppress(Conflict):
+                    await self._store.commit(Write(unique=[key], records={key: pack(line)}))
+            return record

@@ -1,0 +1,87 @@
+"""The writes that events call for: each append, with the gates, jobs and indexes it implies."""
+
+from collections.abc import Sequence
+
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race import events
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.seat import SeatEvent, ending
+from klondike_engine.race.settings import milliseconds
+from klondike_engine.race.state import Race
+from klondike_server import keys
+from klondike_server.races.deals import StoredDeal
+from klondike_server.store import FOREVER, Write
+
+
+def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal) -> Race:
+    race = Race.fold((0, event) for event in log)
+    write.records[keys.deal(race.id)] = pack(deal)
+    write.records[keys.newest_race(race.series.id)] = race.id.encode()
+    _add_events(write, race, 0, log)
+    return race
+
+
+def race_write(race: Race, log: Sequence[RaceEvent]) -> Write:
+    write = Write(channel=race.id)
+    _add_events(write, race, race.version, log)
+    return write
+
+
+def seat_write(race: Race, player: str, version: int, log: Sequence[SeatEvent]) -> Write:
+    """Moves, or a stop. They are stored only while the race is open."""
+    seat_log = keys.seat_log(race.id, player)
+    write = Write(
+        gate=race.id,
+        expect={seat_log: version},
+        appends={seat_log: [pack(event) for event in log]},
+        channel=race.id,
+    )
+    if status := ending(log[-1]):
+        # No version is expected of the race's log: finishes commute, and the gate orders them
+        # before the close. So 500 seats can finish at once without a conflict.
+        write.appends[keys.race_log(race.id)] = [pack(events.Finished(player, status))]
+        write.jobs[keys.advance_job(race.id)] = 0
+        if status == "won" and race.settings.finish_window is not None:
+            write.gates[race.id] = milliseconds(race.settings.finish_window)
+    return write
+
+
+def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]) -> None:
+    write.expect[keys.race_log(race.id)] = version
+    if log:
+        write.appends[keys.race_log(race.id)] = [pack(event) for event in log]
+    settings, advance = race.settings, keys.advance_job(race.id)
+    for event in log:
+        match event:
+            case events.Joined(player, level) if level is not None:
+                write.jobs[keys.bot_job(race.id, player)] = 0
+            case events.Left(player):
+                write.unlisted.append((keys.seats(player), race.id))
+            case events.CountdownBegun():
+                write.jobs[advance] = milliseconds(settings.countdown)
+            case events.Started():
+                _add_start(write, race)
+            case events.Closed():
+                write.gates[race.id] = 0
+                write.jobs[advance] = 0
+            case events.Ended() | events.Cancelled():
+                write.unlisted += [(keys.seats(player), race.id) for player in race.people]
+                if settings.listed and isinstance(event, events.Ended):
+                    write.unlisted.append((keys.RUNNING, race.id))
+                    write.listed.append((keys.ENDED, race.id))
+                if settings.best_of > 1:
+                    write.jobs[advance] = 0
+
+
+def _add_start(write: Write, race: Race) -> None:
+    limit = race.settings.time_limit
+    write.gates[race.id] = FOREVER if limit is None else milliseconds(limit)
+    if limit is not None:
+        write.jobs[keys.advance_job(race.id)] = milliseconds(limit)
+    for player, entrant in race.players.items():
+        if entrant.level is not None:
+            write.jobs[keys.bot_job(race.id, player)] = 0
+        elif race.settings.listed:
+            write.records[keys.last_race(player)] = race.id.encode()
+    if race.settings.listed:
+        write.listed.append((keys.RUNNING, race.id))

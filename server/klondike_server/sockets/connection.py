@@ -1,0 +1,285 @@
+"""One client's requests, carried out one at a time in the order they were sent."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import assert_never
+
+from websockets.frames import CloseCode
+
+from klondike_engine import View
+from klondike_engine.bots import DEFAULT_LEVEL, hint
+from klondike_engine.protocol import requests
+from klondike_engine.protocol.codec import decode_request, pack
+from klondike_engine.protocol.requests import AboutRace, PlayMove, Request
+from klondike_engine.protocol.updates import Error, Hint, Pong, Reject, Welcome
+from klondike_engine.race import commands
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.state import Race
+from klondike_server import notices
+from klondike_server.live.sitting import Sitting
+from klondike_server.live.viewer import Viewer
+from klondike_server.live.watching import Ticket, Watching
+from klondike_server.races.hosting import check_level
+from klondike_server.service import Service
+from klondike_server.sockets.link import Link
+
+HELLO_SECONDS = 30.0
+MAX_BACKLOG = 512
+MAX_MOVES_AT_ONCE = 128
+MAX_RACES = 64
+NOTICE_SECONDS = 1.0
+
+logger = logging.getLogger(__name__)
+
+
+class Connection:
+    def __init__(self, service: Service, link: Link) -> None:
+        self._service = service
+        self._link = link
+        self._greeted = False
+        self._player: str | None = None
+        self._viewers: dict[str, Viewer] = {}
+        self._backlog: deque[Request | Refusal] = deque()
+        self._working = self._gone = self._hinting = False
+        self._reacted_at = self._measured_at = -NOTICE_SECONDS
+        self._impatience = asyncio.get_running_loop().call_later(
+            HELLO_SECONDS, link.close, CloseCode.POLICY_VIOLATION, "say hello first"
+        )
+
+    def received(self, frame: bytes | str) -> None:
+        request: Request | Refusal
+        try:
+            request = decode_request(frame, self._link.encoding)
+        except Refusal as refusal:
+            request = refusal
+        self._backlog.append(request)
+        if len(self._backlog) > MAX_BACKLOG:
+            self._link.set_busy(True)
+        self._work_soon()
+
+    def drained(self) -> None:
+        if any(viewer.behind for viewer in self._viewers.values()):
+            self._service.tasks.start(self._skip_forward())
+
+    def lost(self) -> None:
+        self._gone = True
+        self._impatience.cancel()
+        self._work_soon()
+
+    def _work_soon(self) -> None:
+        if not self._working:
+            self._working = True
+            self._service.requests.start(self._work())
+
+    async def _work(self) -> None:
+        try:
+            while self._backlog:
+                if self._link.congested and not self._gone:
+                    # Answers would only pile up unread.
+                    await asyncio.sleep(0.05)
+                    continue
+                await self._answer(self._backlog.popleft())
+                if len(self._backlog) < MAX_BACKLOG // 2:
+                    self._link.set_busy(False)
+            if self._gone:
+                for race in list(self._viewers):
+                    await self._forget(race)
+        finally:
+            self._working = False
+
+    async def _answer(self, request: Request | Refusal) -> None:
+        race = request.race if isinstance(request, AboutRace) else None
+        try:
+            if isinstance(request, Refusal):
+                raise request
+            await self._carry_out(request)
+        except Refusal as refusal:
+            if isinstance(request, PlayMove):
+                self._link.send(Reject(request.race, request.seq, refusal.code, refusal.message))
+            else:
+                self._link.send(Error(refusal.code, refusal.message, race))
+        except Exception:
+            # What this connection believes is now in doubt; a new one starts from the logs.
+            logger.exception("A %s request failed.", type(request).__name__)
+            self._link.send(Error("internal", "The server failed; reconnect to carry on.", race))
+            self._link.close(CloseCode.INTERNAL_ERROR, "internal error")
+            self._backlog.clear()
+
+    async def _carry_out(self, request: Request) -> None:
+        if not self._greeted and not isinstance(request, requests.Hello | requests.Ping):
+            raise Refusal("no_hello", "Send hello first.")
+        match request:
+            case PlayMove():
+                await self._sitting(request.race).play(self._run_of_moves(request))
+            case requests.Hello(token):
+                await self._hello(token)
+            case requests.Join(race):
+                await self._join(race)
+            case requests.Ready(race, ready):
+                await self._command(race, lambda r, me: commands.ready(r, me, ready))
+            case requests.Leave(race):
+                await self._command(race, commands.leave)
+                await self._forget(race)
+            case requests.Stop(race):
+                await self._sitting(race).stop()
+            case requests.Rematch(race):
+                await self._rematch(race)
+            case requests.AskHint(race):
+                self._hint(race)
+            case requests.React(race, reaction):
+                self._react(race, reaction)
+            case requests.AddBot(race, level):
+                chosen = check_level(level or DEFAULT_LEVEL)
+                await self._command(race, lambda r, me: commands.add_bot(r, me, chosen))
+            case requests.Remove(race, player):
+                await self._command(race, lambda r, me: commands.remove(r, me, player))
+            case requests.Start(race):
+                await self._command(race, commands.start)
+            case requests.Cancel(race):
+                await self._command(race, commands.cancel)
+            case requests.Watch():
+                await self._watch(request)
+            case requests.Unwatch(race):
+                if isinstance(self._viewers.get(race), Watching):
+                    await self._forget(race)
+            case requests.Ping():
+                self._ping(request)
+            case _:
+                assert_never(request)
+
+    def _run_of_moves(self, first: PlayMove) -> list[PlayMove]:
+        moves = [first]
+        while self._backlog and len(moves) < MAX_MOVES_AT_ONCE:
+            move = self._backlog[0]
+            if not isinstance(move, PlayMove) or move.race != first.race:
+                break
+            moves.append(move)
+            self._backlog.popleft()
+        return moves
+
+    async def _hello(self, token: str | None) -> None:
+        if self._greeted:
+            raise Refusal("repeated_hello", "This connection has already said hello.")
+        players, name, seats = self._service.players, None, []
+        if token is not None:
+            self._player = await players.authenticate(token)
+            name = (await players.profile(self._player)).name
+            seats = await players.seats(self._player)
+        self._greeted = True
+        self._impatience.cancel()
+        self._link.send(Welcome(self._player, seats, name, self._service.store.now))
+
+    async def _join(self, race: str) -> None:
+        player = self._me()
+        self._check_room_for(race)
+        async with self._service.rooms.visit(race) as room:
+            await room.command(lambda state: commands.join(state, player))
+            if race in self._viewers:
+                self._viewers[race].close()
+            self._viewers[race] = sitting = Sitting(room, self._link, player)
+            await sitting.take()
+
+    async def _watch(self, request: requests.Watch) -> None:
+        self._check_room_for(request.race)
+        async with self._service.rooms.visit(request.race) as room:
+            await room.logs.catch_up(())
+            previous = self._viewers.get(request.race)
+            if isinstance(previous, Sitting) and not previous.closed:
+                # A racer already follows the race, and keeps the seat.
+                previous.greet()
+                return
+            watching = Watching(room, self._link, Ticket.issue(room, request))
+            if previous is not None:
+                previous.close()
+            self._viewers[request.race] = watching
+            watching.greet()
+
+    async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
+        player = self._me()
+        async with self._service.rooms.visit(race) as room:
+            await room.command(lambda state: decide(state, player))
+            if race not in self._viewers or self._viewers[race].closed:
+                # A host need not follow their race, but still gets an answer.
+                await room.logs.read_names()
+                self._link.send(room.live.race_update())
+
+    async def _rematch(self, race: str) -> None:
+        async with self._service.rooms.visit(race) as room:
+            commands.check_seated(room.race, self._me())
+            following = await self._service.hosting.follow(room)
+        await self._join(following)
+        await self._command(following, commands.ready)
+        await self._forget(race)
+
+    def _hint(self, race: str) -> None:
+        sitting = self._sitting(race)
+        if sitting.room.race.settings.seats > 1:
+            raise Refusal("no_hints", "Hints are for playing alone.")
+        if self._hinting:
+            raise Refusal("too_many", "A hint is already on its way.")
+        position = sitting.position()
+        self._hinting = True
+        self._service.tasks.start(self._send_hint(race, *position))
+
+    async def _send_hint(self, race: str, seq: int, view: View) -> None:
+        try:
+            move = await self._service.workers.run(hint, view)
+        finally:
+            self._hinting = False
+        self._link.send(Hint(race, seq, None if move is None else str(move)))
+
+    def _react(self, race: str, reaction: str) -> None:
+        sitting = self._sitting(race)
+        sitting.check_held()
+        if time.monotonic() - self._reacted_at < NOTICE_SECONDS:
+            raise Refusal("too_many", "One reaction a second, please.")
+        self._reacted_at = time.monotonic()
+        self._service.store.announce(race, pack(notices.Reacted(sitting.player, reaction)))
+
+    def _ping(self, ping: requests.Ping) -> None:
+        store = self._service.store
+        self._link.send(Pong(ping.sent, store.now))
+        if ping.round_trip is None or time.monotonic() - self._measured_at < NOTICE_SECONDS:
+            return
+        for race, viewer in self._viewers.items():
+            if isinstance(viewer, Sitting) and viewer.room.race.phase == "lobby":
+                self._measured_at = time.monotonic()
+                store.announce(race, pack(notices.RoundTrip(viewer.player, round(ping.round_trip))))
+
+    async def _skip_forward(self) -> None:
+        for viewer in list(self._viewers.values()):
+            await viewer.room.logs.read_names()
+            if viewer.behind and not self._link.congested:
+                viewer.greet()
+
+    async def _forget(self, race: str) -> None:
+        viewer = self._viewers.pop(race, None)
+        if isinstance(viewer, Sitting):
+            await viewer.vacate()
+        elif viewer is not None:
+            viewer.close()
+
+    def _check_room_for(self, race: str) -> None:
+        if race in self._viewers or len(self._viewers) < MAX_RACES:
+            return
+        for old, viewer in self._viewers.items():
+            if viewer.closed or viewer.feed.race.over:
+                self._viewers.pop(old).close()
+                return
+        raise Refusal("too_many", f"One connection follows at most {MAX_RACES} races at once.")
+
+    def _me(self) -> str:
+        if self._player is None:
+            raise Refusal("no_token", "Spectators can only watch; say hello with a token to play.")
+        return self._player
+
+    def _sitting(self, race: str) -> Sitting:
+        self._me()
+        sitting = self._viewers.get(race)
+        if not isinstance(sitting, Sitting):
+            raise commands.not_seated()
+        return sitting

@@ -1,0 +1,9 @@
+"""Logs, records, indexes, gates, jobs and the clock, in SQLite or in Redis.
+
+The store knows nothing of races, and nothing above it knows which store it has.
+"""
+
+from klondike_server.store.store import Listener, Store, StoreError
+from klondike_server.store.write import FOREVER, Claim, Conflict, Entry, Write
+
+__all__ = ["FOREVER", "Claim", "Conflict", "Entry", "Listener", "Store", "StoreError", "Write"]

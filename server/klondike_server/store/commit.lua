@@ -1,0 +1,113 @@
+#!lua
+-- One batch of writes, as write.py defines them. The first line makes a Redis that is out of
+-- memory refuse the script before it starts, rather than halfway.
+
+local call = redis.call
+local keys, channels, process = ARGV[1], ARGV[2], ARGV[3]
+local outage, lease = tonumber(ARGV[4]), tonumber(ARGV[5])
+local number, writes, renew, claim_up_to = unpack(cmsgpack.unpack(ARGV[6]))
+local clock, gates, jobs, claims = keys .. 'clock', keys .. 'gates', keys .. 'jobs', keys .. 'claims'
+local RECEIPT_SECONDS = 30 * 24 * 3600
+
+-- A process has one batch in flight, so its last receipt is all that a repeat can ask for. An
+-- older number is a copy that was held up on a connection the process has since given up on.
+local last = keys .. 'receipt:' .. process
+local last_number, last_receipt = unpack(call('HMGET', last, 'number', 'receipt'))
+if last_number and tonumber(last_number) >= number then
+  return last_receipt
+end
+
+local time = call('TIME')
+local wall = time[1] * 1000 + math.floor(time[2] / 1000)
+local ticked = call('HMGET', clock, 'now', 'wall')
+local now, gap = tonumber(ticked[1] or 0), wall - tonumber(ticked[2] or 0)
+if gap >= 0 and gap <= outage then
+  now = now + gap
+end
+call('HSET', clock, 'now', now, 'wall', wall)
+local stamp = struct.pack('>I6', now)
+
+local function refusal(claim, gate, expect, unique)
+  if claim[1] and call('HGET', claims, claim[1]) ~= claim[2] then
+    return 'claim'
+  end
+  if gate ~= '' and tonumber(call('HGET', gates, gate) or 0) <= now then
+    return 'gate'
+  end
+  for log, version in pairs(expect) do
+    if call('LLEN', keys .. 'log:' .. log) ~= version then
+      return 'version'
+    end
+  end
+  for _, key in ipairs(unique) do
+    if call('EXISTS', keys .. 'record:' .. key) == 1 then
+      return 'unique'
+    end
+  end
+end
+
+local function change(claim, appends, records, listed, unlisted, shutting, scheduled, channel, notice)
+  local versions, news = {}, {}
+  for i, append in ipairs(appends) do
+    local log, contents, length = append[1], append[2], 0
+    for _, content in ipairs(contents) do
+      length = call('RPUSH', keys .. 'log:' .. log, stamp .. content)
+    end
+    versions[i] = length - #contents
+    news[i] = { log, versions[i], contents }
+  end
+  for key, content in pairs(records) do
+    call('SET', keys .. 'record:' .. key, content)
+  end
+  for _, pair in ipairs(listed) do
+    call('ZADD', keys .. 'index:' .. pair[1], call('HINCRBY', clock, 'position', 1), pair[2])
+  end
+  for _, pair in ipairs(unlisted) do
+    call('ZREM', keys .. 'index:' .. pair[1], pair[2])
+  end
+  for gate, within in pairs(shutting) do
+    if within == 0 then
+      call('HDEL', gates, gate)
+    else
+      call('HSET', gates, gate, math.min(now + within, call('HGET', gates, gate) or math.huge))
+    end
+  end
+  if claim[1] then
+    call('ZREM', jobs, claim[1])
+    call('HDEL', claims, claim[1])
+  end
+  for job, delay in pairs(scheduled) do
+    call('ZADD', jobs, now + delay, job)
+    call('HDEL', claims, job)
+  end
+  if channel ~= '' then
+    call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
+  end
+  return versions
+end
+
+local outcomes = {}
+for i, write in ipairs(writes) do
+  outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 12))
+end
+
+for _, claim in ipairs(renew) do
+  if call('HGET', claims, claim[1]) == claim[2] then
+    call('ZADD', jobs, now + lease, claim[1])
+  end
+end
+
+local claimed = {}
+if claim_up_to > 0 then
+  claimed = call('ZRANGE', jobs, '-inf', now, 'BYSCORE', 'LIMIT', 0, claim_up_to)
+  for _, job in ipairs(claimed) do
+    call('ZADD', jobs, now + lease, job)
+    call('HSET', claims, job, process .. ':' .. number)
+  end
+end
+local next_due = tonumber(call('ZRANGE', jobs, 0, 0, 'WITHSCORES')[2] or -1)
+
+local receipt = cmsgpack.pack({ now, outcomes, claimed, next_due })
+call('HSET', last, 'number', number, 'receipt', receipt)
+call('EXPIRE', last, RECEIPT_SECONDS)
+return receipt

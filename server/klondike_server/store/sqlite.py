@@ -1,0 +1,191 @@
+"""The store for one process: a SQLite database, used from one thread beside the event loop."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
+from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Reason, Receipt, Write
+
+DATABASE = "klondike.sqlite3"
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE clock (now INTEGER NOT NULL, wall INTEGER NOT NULL, position INTEGER NOT NULL);
+INSERT INTO clock VALUES (0, 0, 0);
+CREATE TABLE entries (
+    log TEXT, version INTEGER, at INTEGER NOT NULL, content BLOB NOT NULL,
+    PRIMARY KEY (log, version)
+) WITHOUT ROWID;
+CREATE TABLE records (key TEXT PRIMARY KEY, content BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE members (
+    list TEXT, member TEXT, position INTEGER NOT NULL, PRIMARY KEY (list, member)
+) WITHOUT ROWID;
+CREATE INDEX members_in_order ON members (list, position);
+CREATE TABLE gates (gate TEXT PRIMARY KEY, shuts INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE jobs (job TEXT PRIMARY KEY, due INTEGER NOT NULL, token TEXT) WITHOUT ROWID;
+CREATE INDEX jobs_in_order ON jobs (due);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+T = TypeVar("T")
+
+
+class SqliteStore(Store):
+    # A failed transaction is rolled back whole, so repeating it needs no record of the last batch.
+    outage_errors = (sqlite3.OperationalError,)
+
+    def __init__(self, directory: Path) -> None:
+        super().__init__()
+        self._directory = directory
+        self._thread = ThreadPoolExecutor(1, "sqlite")
+        self._connections: list[sqlite3.Connection] = []
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    async def _connect(self) -> None:
+        try:
+            await self._in_thread(self._open_database)
+        except (OSError, sqlite3.Error, StoreError) as error:
+            await self._disconnect()
+            if isinstance(error, StoreError):
+                raise
+            raise StoreError(
+                f"Cannot keep data in {self._directory} ({error}); pass another --data directory."
+            ) from None
+
+    def _open_database(self) -> None:
+        # The database holds the deals of running races, so other users may not read it.
+        self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # An open transaction on a file of its own is a lock that every system frees on a crash.
+        lock = sqlite3.connect(self._directory / "lock", timeout=1, isolation_level=None)
+        self._connections.append(lock)
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StoreError(
+                f"Another server is using {self._directory}; pass another --data directory,"
+                " or use --redis to run several."
+            ) from None
+        self._db = sqlite3.connect(self._directory / DATABASE, isolation_level=None)
+        self._connections.append(self._db)
+        found = self._db.execute("PRAGMA user_version").fetchone()[0]
+        check_format(found or FORMAT, str(self._directory))
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = FULL")
+        if not found:
+            self._db.executescript(_SCHEMA)
+
+    async def _disconnect(self) -> None:
+        while self._connections:
+            await self._in_thread(self._connections.pop().close)
+        self._thread.shutdown()
+
+    async def _apply(self, batch: Batch) -> Receipt:
+        return await self._in_thread(lambda: self._transact(batch))
+
+    def _transact(self, batch: Batch) -> Receipt:
+        db = self._db
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            now, last_wall = db.execute("SELECT now, wall FROM clock").fetchone()
+            wall = time.time_ns() // 1_000_000
+            if 0 <= wall - last_wall <= OUTAGE_MS:
+                now += wall - last_wall
+            db.execute("UPDATE clock SET now = ?, wall = ?", (now, wall))
+
+            outcomes = [self._refusal(w, now) or self._change(w, now) for w in batch.writes]
+
+            db.executemany(
+                "UPDATE jobs SET due = ? WHERE job = ? AND token = ?",
+                [(now + LEASE_MS, *claim) for claim in batch.renew],
+            )
+            due = db.execute(
+                "SELECT job FROM jobs WHERE due <= ? ORDER BY due LIMIT ?", (now, batch.claim_up_to)
+            )
+            claims = [Claim(job, f"{self.process}:{batch.number}") for (job,) in due.fetchall()]
+            db.executemany(
+                "UPDATE jobs SET due = ?, token = ? WHERE job = ?",
+                [(now + LEASE_MS, token, job) for job, token in claims],
+            )
+            (next_due,) = db.execute("SELECT min(due) FROM jobs").fetchone()
+        return Receipt(now, outcomes, claims, FOREVER if next_due is None else next_due)
+
+    def _refusal(self, write: Write, now: int) -> Reason | None:
+        if write.claim and not self._exists("jobs WHERE job = ? AND token = ?", *write.claim):
+            return "claim"
+        if write.gate and not self._exists("gates WHERE gate = ? AND shuts > ?", write.gate, now):
+            return "gate"
+        if any(self._version(log) != version for log, version in write.expect.items()):
+            return "version"
+        if any(self._exists("records WHERE key = ?", key) for key in write.unique):
+            return "unique"
+        return None
+
+    def _change(self, write: Write, now: int) -> list[int]:
+        db = self._db
+        versions = []
+        for log, contents in write.appends.items():
+            version = write.expect[log] if log in write.expect else self._version(log)
+            versions.append(version)
+            db.executemany(
+                "INSERT INTO entries VALUES (?, ?, ?, ?)",
+                [(log, n, now, content) for n, content in enumerate(contents, version + 1)],
+            )
+        for record in write.records.items():
+            db.execute("REPLACE INTO records VALUES (?, ?)", record)
+        for member in write.listed:
+            db.execute("UPDATE clock SET position = position + 1")
+            db.execute("REPLACE INTO members SELECT ?, ?, position FROM clock", member)
+        for member in write.unlisted:
+            db.execute("DELETE FROM members WHERE list = ? AND member = ?", member)
+        for gate, within in write.gates.items():
+            if within:
+                db.execute(
+                    "INSERT INTO gates VALUES (?, ?)"
+                    " ON CONFLICT (gate) DO UPDATE SET shuts = min(shuts, excluded.shuts)",
+                    (gate, now + within),
+                )
+            else:
+                db.execute("DELETE FROM gates WHERE gate = ?", (gate,))
+        if write.claim:
+            db.execute("DELETE FROM jobs WHERE job = ? AND token = ?", write.claim)
+        for job, delay in write.jobs.items():
+            db.execute("REPLACE INTO jobs VALUES (?, ?, NULL)", (job, now + delay))
+        return versions
+
+    def _exists(self, rows: str, *values: object) -> bool:
+        return self._db.execute(f"SELECT 1 FROM {rows}", values).fetchone() is not None
+
+    def _version(self, log: str) -> int:
+        latest = self._db.execute("SELECT max(version) FROM entries WHERE log = ?", (log,))
+        return latest.fetchone()[0] or 0
+
+    async def _read(self, logs: Mapping[str, int]) -> list[list[Entry]]:
+        query = "SELECT at, content FROM entries WHERE log = ? AND version > ? ORDER BY version"
+        return await self._in_thread(
+            lambda: [self._db.execute(query, since).fetchall() for since in logs.items()]
+        )
+
+    async def _records(self, keys: Sequence[str]) -> list[bytes | None]:
+        query = "SELECT (SELECT content FROM records WHERE key = ?)"
+        return await self._in_thread(
+            lambda: [self._db.execute(query, (key,)).fetchone()[0] for key in keys]
+        )
+
+    async def _page(self, index: str, limit: int, before: int) -> list[tuple[str, int]]:
+        query = (
+            "SELECT member, position FROM members WHERE list = ? AND position < ?"
+            " ORDER BY position DESC LIMIT ?"
+        )
+        return await self._in_thread(
+            lambda: self._db.execute(query, (index, before, limit)).fetchall()
+        )

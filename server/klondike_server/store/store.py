@@ -1,0 +1,236 @@
+"""What both stores share: group commit, retrying through outages, the clock, jobs and news."""
+
+import asyncio
+import logging
+import secrets
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from klondike_server.store.write import Batch, Claim, Conflict, Entry, Receipt, Write
+from klondike_server.tasks import Tasks
+
+FORMAT = 1
+"""The version of everything stored."""
+TICK_MS = 500
+OUTAGE_MS = 3000
+"""A longer gap between ticks was an outage, and the clock does not count it."""
+LEASE_MS = 3000
+"""How long a claim outlives its process. A living claimant renews it at every tick."""
+MAX_WRITES = 1000
+MAX_CLAIMS = 64
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+
+class StoreError(Exception):
+    """The store cannot be opened. The message is for the operator."""
+
+
+class Listener(Protocol):
+    """Hears a channel's news. The news is the fast path, and the logs are the truth."""
+
+    def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
+        """``version`` is how many entries the log had before these."""
+
+    def noticed(self, notice: bytes) -> None: ...
+
+    def missed(self) -> None:
+        """News from before this instant may have been lost: catch up from the logs."""
+
+
+class Store(ABC):
+    """While the store is away, reads and writes wait for it."""
+
+    outage_errors: tuple[type[Exception], ...]
+
+    def __init__(self) -> None:
+        self.process = secrets.token_hex(8)
+        self._listeners: dict[str, Listener] = {}
+        self._waiting: list[tuple[Write, asyncio.Future[int] | None]] = []
+        self._wake = asyncio.Event()
+        self._batches = 0
+        self._confirmed = (0, time.monotonic())
+        self._failing = False
+        self._run_job: Callable[[Claim], Coroutine[None, None, None]] | None = None
+        self._claims: set[Claim] = set()
+        self._renewed_at = 0
+        self._tasks = Tasks()
+
+    async def open(self) -> None:
+        await self._connect()
+        self._tasks.start(self._commit_forever())
+        try:
+            await asyncio.wait_for(self.commit(Write()), 10)
+        except TimeoutError:
+            await self.close()
+            raise StoreError("The store accepts no writes; the warning above says why.") from None
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+        await self._disconnect()
+
+    @property
+    def now(self) -> int:
+        """An estimate of the clock, for display and delays."""
+        now, confirmed_at = self._confirmed
+        return now + min(int((time.monotonic() - confirmed_at) * 1000), OUTAGE_MS)
+
+    @property
+    def confirmed_now(self) -> int:
+        """The clock at this process's last commit. It is never ahead, so a job may act on it."""
+        return self._confirmed[0]
+
+    @property
+    def available(self) -> bool:
+        return not self._failing and time.monotonic() - self._confirmed[1] < OUTAGE_MS / 1000
+
+    def commit(self, write: Write) -> Awaitable[int]:
+        """Store a write and give the clock it was stamped with, or raise Conflict.
+
+        Writes made while a commit is under way share the next one, and fail separately.
+        """
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((write, stored))
+        self._wake.set()
+        return stored
+
+    def announce(self, channel: str, notice: bytes) -> None:
+        """Send a notice, unless the store is away: it would be stale by its return."""
+        if self.available:
+            self._waiting.append((Write(channel=channel, notice=notice), None))
+            self._wake.set()
+
+    def work(self, run_job: Callable[[Claim], Coroutine[None, None, None]]) -> None:
+        """Claim due jobs from now on. One that ends without a write under its claim comes back."""
+        self._run_job = run_job
+        self._wake.set()
+
+    def listen(self, channel: str, listener: Listener) -> None:
+        self._listeners[channel] = listener
+
+    def unlisten(self, channel: str) -> None:
+        del self._listeners[channel]
+
+    async def read(self, logs: Mapping[str, int]) -> list[list[Entry]]:
+        """Each log's entries after the version given, all as of one instant."""
+        return await self._persist(lambda: self._read(logs)) if logs else []
+
+    async def records(self, keys: Sequence[str]) -> list[bytes | None]:
+        return await self._persist(lambda: self._records(keys)) if keys else []
+
+    async def record(self, key: str) -> bytes | None:
+        return (await self.records([key]))[0]
+
+    async def page(self, index: str, limit: int, before: int = 2**53) -> list[tuple[str, int]]:
+        """An index's members, newest first, each with the position to continue from."""
+        return await self._persist(lambda: self._page(index, limit, before))
+
+    async def _persist(self, attempt: Callable[[], Awaitable[T]], *, writing: bool = False) -> T:
+        pause = 0.02
+        while True:
+            try:
+                return await attempt()
+            except self.outage_errors as error:
+                if writing and not self._failing:
+                    self._failing = True
+                    logger.warning("The store is away (%s); waiting for it.", error)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, TICK_MS / 1000)
+
+    async def _commit_forever(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            await self._wake.wait()
+            self._wake.clear()
+            receipt = await self._commit_waiting()
+            pause = min(receipt.next_due - receipt.now, TICK_MS) if self._run_job else TICK_MS
+            if not self._waiting:
+                alarm = loop.call_later(pause / 1000, self._wake.set)
+                await self._wake.wait()
+                alarm.cancel()
+            self._wake.set()
+
+    async def _commit_waiting(self) -> Receipt:
+        waiting, self._waiting = self._waiting[:MAX_WRITES], self._waiting[MAX_WRITES:]
+        renew: list[Claim] = []
+        if self.now - self._renewed_at >= TICK_MS:
+            renew, self._renewed_at = list(self._claims), self.now
+        self._batches += 1
+        writes = [write for write, _ in waiting]
+        batch = Batch(self._batches, writes, renew, MAX_CLAIMS if self._run_job else 0)
+        # A batch of unknown outcome is repeated until it is known, and never reported as refused.
+        receipt = await self._persist(lambda: self._apply(batch), writing=True)
+        self._confirmed = (receipt.now, time.monotonic())
+        if self._failing:
+            self._failing = False
+            logger.warning("The store is back.")
+
+        for (write, stored), outcome in zip(waiting, receipt.outcomes, strict=True):
+            if isinstance(outcome, list):
+                appends = zip(write.appends, outcome, write.appends.values(), strict=True)
+                self._tell(write.channel, receipt.now, list(appends), write.notice)
+            if stored is None or stored.done():
+                continue
+            if isinstance(outcome, list):
+                stored.set_result(receipt.now)
+            else:
+                stored.set_exception(Conflict(outcome))
+        for claim in receipt.claims:
+            self._tasks.start(self._run_claimed(claim))
+        return receipt
+
+    async def _run_claimed(self, claim: Claim) -> None:
+        assert self._run_job is not None
+        self._claims.add(claim)
+        try:
+            await self._run_job(claim)
+        except Conflict as conflict:
+            if conflict.reason != "claim":
+                raise
+        finally:
+            self._claims.discard(claim)
+
+    def _tell(
+        self, channel: str, at: int, appends: list[tuple[str, int, list[bytes]]], notice: bytes
+    ) -> None:
+        if (listener := self._listeners.get(channel)) is None:
+            return
+        try:
+            for log, version, contents in appends:
+                listener.appended(log, version, [(at, content) for content in contents])
+            if notice:
+                listener.noticed(notice)
+        except Exception:
+            # One listener's fault must not stop everyone's commits.
+            logger.exception("A listener of %s failed.", channel)
+
+    @abstractmethod
+    async def _connect(self) -> None:
+        """Raise StoreError if the store is unreachable or of another format."""
+
+    @abstractmethod
+    async def _disconnect(self) -> None: ...
+
+    @abstractmethod
+    async def _apply(self, batch: Batch) -> Receipt:
+        """Atomically: tick the clock, apply each write in turn, renew claims, claim due jobs."""
+
+    @abstractmethod
+    async def _read(self, logs: Mapping[str, int]) -> list[list[Entry]]: ...
+
+    @abstractmethod
+    async def _records(self, keys: Sequence[str]) -> list[bytes | None]: ...
+
+    @abstractmethod
+    async def _page(self, index: str, limit: int, before: int) -> list[tuple[str, int]]: ...
+
+
+def check_format(found: int, place: str) -> None:
+    if found != FORMAT:
+        raise StoreError(
+            f"{place} holds data of format {found}, and this version reads format {FORMAT};"
+            " upgrade klondike-race. Nothing was changed."
+        )

@@ -1,0 +1,79 @@
+"""The store's one kind of write, and the batch that carries many of them in one commit."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+FOREVER = 2**46
+"""Milliseconds: over two thousand years, yet exact in Lua's and Redis's floating point."""
+
+Entry: TypeAlias = tuple[int, bytes]
+"""A log entry: the clock when it was stored, and its content."""
+
+Reason: TypeAlias = Literal["claim", "gate", "version", "unique"]
+
+
+class Claim(NamedTuple):
+    """The right to complete a job. It lapses if the job is rescheduled or claimed again."""
+
+    job: str
+    token: str
+
+
+class Write(Struct, array_like=True):
+    """A transaction: if every condition holds, every change is made, at one instant of the clock.
+
+    The order of the fields is also in commit.lua.
+    """
+
+    # Conditions, checked in this order.
+    claim: Claim | tuple[()] = ()
+    """Must be current. The write completes that job, unless it also reschedules it."""
+    gate: str = ""
+    """Must be open."""
+    expect: dict[str, int] = {}
+    """How many entries each of these logs must have."""
+    unique: list[str] = []
+    """Records that must not exist yet."""
+
+    # Changes.
+    appends: dict[str, list[bytes]] = {}
+    records: dict[str, bytes] = {}
+    listed: list[tuple[str, str]] = []
+    """(index, member) pairs to add, or to move to the front."""
+    unlisted: list[tuple[str, str]] = []
+    gates: dict[str, int] = {}
+    """Each shuts at most this many milliseconds from now: a new one opens, and 0 shuts at once."""
+    jobs: dict[str, int] = {}
+    """Each falls due this many milliseconds from now, whenever it was due before."""
+
+    # News, sent if the write succeeds.
+    channel: str = ""
+    """Whose listeners hear of the appends and the notice."""
+    notice: bytes = b""
+    """Heard by whoever is listening at the time, and not stored."""
+
+
+class Conflict(Exception):
+    """A condition did not hold, and nothing was written. Reload and decide again."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Batch(NamedTuple):
+    number: int
+    """Rises by one for each of a process's batches; a repeat of the last is not applied again."""
+    writes: list[Write]
+    renew: list[Claim]
+    claim_up_to: int
+
+
+class Receipt(NamedTuple):
+    now: int
+    outcomes: list[Reason | list[int]]
+    """For each write, why it failed, or each log's version before its appends."""
+    claims: list[Claim]
+    next_due: int
+    """When the next job is due, or its claim lapses."""

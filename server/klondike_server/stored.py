@@ -1,0 +1,41 @@
+"""Turning what was stored back into typed values. ``codec.pack`` goes the other way."""
+
+from typing import Any, TypeVar, cast
+
+import msgpack
+import msgspec
+
+from klondike_engine.protocol.codec import by_tag
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.seat import PlayedOut, SeatEvent
+from klondike_server.notices import Notice
+
+T = TypeVar("T")
+
+
+def unpack(content: bytes, kind: type[T]) -> T:
+    return msgspec.convert(msgpack.unpackb(content), kind)
+
+
+def race_event(content: bytes) -> RaceEvent:
+    return cast("RaceEvent", _event(content, _RACE_EVENTS))
+
+
+def seat_entry(at: int, content: bytes) -> tuple[int, SeatEvent]:
+    event = cast("SeatEvent | PlayedOut", _event(content, _SEAT_EVENTS))
+    return (event.at, event.event) if isinstance(event, PlayedOut) else (at, event)
+
+
+def notice(content: bytes) -> Notice:
+    return cast("Notice", _event(content, _NOTICES))
+
+
+def _event(content: bytes, kinds: dict[int, Any]) -> object:
+    # Given the union itself, msgspec would analyse it anew for every event.
+    fields = msgpack.unpackb(content)
+    return msgspec.convert(fields, kinds[fields[0]])
+
+
+_RACE_EVENTS = by_tag(RaceEvent)
+_SEAT_EVENTS = by_tag(SeatEvent | PlayedOut)
+_NOTICES = by_tag(Notice)

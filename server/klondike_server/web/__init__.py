@@ -1,0 +1,1 @@
+"""HTTP: the API, its errors, and the browser client's files."""

@@ -1,0 +1,185 @@
+"""The HTTP routes. Each only translates: the deciding is done elsewhere."""
+
+import asyncio
+from typing import Annotated, Any, TypeAlias, get_args
+
+import segno
+from litestar import Request, Response, delete, get, patch, post
+from litestar.params import Parameter
+
+from klondike_engine import PRESETS
+from klondike_engine.bots import LEVELS
+from klondike_engine.dealing import KINDS
+from klondike_engine.protocol import bodies
+from klondike_engine.protocol.requests import MAX_BOARDS, ReactionName, Watch
+from klondike_engine.protocol.updates import RaceUpdate
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.replay import Replay
+from klondike_engine.race.settings import Caster, NewRace
+from klondike_engine.solver.review import Review
+from klondike_server import keys
+from klondike_server.live.watching import Ticket
+from klondike_server.service import Service
+from klondike_server.store import Write
+from klondike_server.web.errors import store_away
+
+HEALTH_SECONDS = 2.0
+_PLAYER: list[dict[str, list[str]]] = [{"token": []}]
+
+Limit: TypeAlias = Annotated[int, Parameter(ge=1, le=100)]
+
+
+async def authenticate(request: Request[Any, Any, Any], service: Service) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Refusal("no_token", "Send Authorization: Bearer TOKEN; POST /api/players gives one.")
+    return await service.players.authenticate(token.strip())
+
+
+def _link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
+    address = service.address
+    return bodies.RaceLink(race, address.race_url(race), key and address.caster_url(race, key))
+
+
+@get("/healthz", summary="200 while the store answers")
+async def health(service: Service) -> dict[str, str]:
+    try:
+        await asyncio.wait_for(service.store.commit(Write()), HEALTH_SECONDS)
+    except TimeoutError:
+        raise store_away() from None
+    return {"status": "ok"}
+
+
+@get("/api/options", summary="What this server offers a host")
+async def options(service: Service) -> bodies.Options:
+    bots = [
+        bodies.BotLevel(
+            name, level.title, {preset: level.typical_seconds(r) for preset, r in PRESETS.items()}
+        )
+        for name, level in LEVELS.items()
+    ]
+    reactions = list(get_args(ReactionName))
+    return bodies.Options(dict(PRESETS), list(KINDS), bots, reactions, *service.address)
+
+
+@post("/api/players", summary="Become a guest")
+async def create_player(service: Service, data: bodies.Guest) -> bodies.NewPlayer:
+    player, profile, token = await service.players.create(data.name, bot=data.bot)
+    return bodies.NewPlayer(player, profile.name, token)
+
+
+@get("/api/players/me", summary="Who this token belongs to", security=_PLAYER)
+async def show_player(service: Service, me: str) -> bodies.Player:
+    return bodies.Player(me, (await service.players.profile(me)).name)
+
+
+@patch("/api/players/me", summary="Change your name", security=_PLAYER)
+async def rename_player(service: Service, me: str, data: bodies.Naming) -> bodies.Player:
+    return bodies.Player(me, (await service.players.rename(me, data.name)).name)
+
+
+@get("/api/players/{player:str}/race", summary="The listed race that a player last started")
+async def last_race(service: Service, player: str) -> bodies.RaceLink:
+    return _link(service, await service.archive.last_race(player))
+
+
+@post("/api/races", summary="Create a race", security=_PLAYER)
+async def create_race(service: Service, me: str, data: NewRace | None = None) -> bodies.RaceLink:
+    return _link(service, *await service.hosting.create(me, data or NewRace()))
+
+
+@get("/api/series/{code:str}", summary="The newest race on a link")
+async def newest_race(service: Service, code: str) -> bodies.RaceLink:
+    return _link(service, await service.hosting.newest(code))
+
+
+@get("/api/races/{race:str}", summary="What a spectator would be shown now")
+async def snapshot(
+    service: Service,
+    race: str,
+    live: bool = False,
+    board: Annotated[list[str] | None, Parameter(max_items=MAX_BOARDS)] = None,
+) -> bodies.Snapshot:
+    async with service.rooms.visit(race) as room:
+        await room.logs.catch_up()
+        return Ticket.issue(room, Watch(race, board, live=live)).snapshot()
+
+
+@get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code")
+async def qr_code(service: Service, race: str) -> Response[str]:
+    code = segno.make_qr((await service.archive.race(race)).url, error="m")
+    drawing = code.svg_inline(omitsize=True, light="#fff")
+    document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
+    return Response(document, media_type="image/svg+xml")
+
+
+@get("/api/races/{race:str}/replay", summary="The replay, once the deal is released")
+async def replay(service: Service, race: str) -> Replay:
+    return await service.archive.replay(race)
+
+
+@get("/api/races/{race:str}/review", summary="Where a player's game was lost")
+async def review(service: Service, race: str, player: str) -> Review:
+    return await service.archive.review(race, player)
+
+
+@post("/api/races/{race:str}/practice", summary="Play on alone, unranked", security=_PLAYER)
+async def practise(
+    service: Service, me: str, race: str, data: bodies.Practice | None = None
+) -> bodies.RaceLink:
+    return _link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
+
+
+@post("/api/races/{race:str}/caster", summary="Issue a caster link", security=_PLAYER)
+async def enable_caster(
+    service: Service, me: str, race: str, data: Caster | None = None
+) -> bodies.RaceLink:
+    return _link(service, race, await service.hosting.enable_caster(me, race, data or Caster()))
+
+
+@delete("/api/races/{race:str}/caster", summary="Revoke the caster link", security=_PLAYER)
+async def revoke_caster(service: Service, me: str, race: str) -> None:
+    await service.hosting.revoke_caster(me, race)
+
+
+@get("/api/races", summary="Listed races that are running")
+async def running(
+    service: Service, limit: Limit = 20, after: str | None = None
+) -> bodies.Page[RaceUpdate]:
+    return await service.archive.page(keys.RUNNING, service.archive.race, limit, after)
+
+
+@get("/api/results", summary="Listed races that have ended")
+async def results(
+    service: Service, limit: Limit = 20, after: str | None = None
+) -> bodies.Page[bodies.Outcome]:
+    return await service.archive.page(keys.ENDED, service.archive.outcome, limit, after)
+
+
+@get("/api/replays", summary="The replays of listed races")
+async def replays(
+    service: Service, limit: Limit = 20, after: str | None = None
+) -> bodies.Page[Replay]:
+    return await service.archive.page(keys.ENDED, service.archive.replay, limit, after)
+
+
+ROUTES = [
+    health,
+    options,
+    create_player,
+    show_player,
+    rename_player,
+    last_race,
+    create_race,
+    newest_race,
+    snapshot,
+    qr_code,
+    replay,
+    review,
+    practise,
+    enable_caster,
+    revoke_caster,
+    running,
+    results,
+    replays,
+]

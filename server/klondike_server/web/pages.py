@@ -1,0 +1,83 @@
+"""The browser client's files, compressed once and revalidated by ETag."""
+
+import gzip
+import re
+from functools import lru_cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from litestar import HttpMethod, Request, Response, route
+
+from klondike_engine.race.refusal import Refusal
+
+_ROOT = Path(str(files("klondike_web")))
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+_PAGES = {"": "index", "r": "index", "watch": "watch", "replay": "replay", "overlay": "overlay"}
+_READ = [HttpMethod.GET, HttpMethod.HEAD]
+
+
+@route(
+    ["/", "/r/{race:str}"]
+    + [f"/{page}{race}" for page in ("watch", "replay", "overlay") for race in ("", "/{race:str}")],
+    http_method=_READ,
+    include_in_schema=False,
+)
+async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
+    name = request.url.path.strip("/").partition("/")[0]
+    return _serve(request, f"{_PAGES.get(name, 'index')}.html")
+
+
+@route("/static/{name:path}", http_method=_READ, include_in_schema=False)
+async def asset(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
+    return _serve(request, name.lstrip("/"))
+
+
+@route("/favicon.ico", http_method=_READ, include_in_schema=False)
+async def icon(request: Request[Any, Any, Any]) -> Response[bytes]:
+    return _serve(request, "icon.svg")
+
+
+def _serve(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
+    path = _ROOT / name
+    plain = len(name) < 200 and re.fullmatch(r"([\w-]+/)*[\w-]+\.\w+", name, re.ASCII)
+    if not (plain and path.suffix in _TYPES and path.is_file()):
+        raise Refusal("not_found", "There is no such file.")
+    content, compressed, tag = _load(path, path.stat().st_mtime_ns)
+    headers = {
+        "ETag": tag,
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding",
+        "Content-Security-Policy": _policy(request.headers.get("host", "")),
+        "Referrer-Policy": "no-referrer",
+    }
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(b"", status_code=304, headers=headers)
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        content, headers["Content-Encoding"] = compressed, "gzip"
+    return Response(content, media_type=_TYPES[path.suffix], headers=headers)
+
+
+@lru_cache(maxsize=256)
+def _load(path: Path, _modified: int) -> tuple[bytes, bytes, str]:
+    content = path.read_bytes()
+    return content, gzip.compress(content, mtime=0), f'W/"{sha256(content).hexdigest()[:20]}"'
+
+
+def _policy(host: str) -> str:
+    # Older Safari does not count a page's own WebSocket as 'self'.
+    sockets = f" ws://{host} wss://{host}" if re.fullmatch(r"[A-Za-z0-9.-]+(:\d+)?", host) else ""
+    return (
+        f"default-src 'self'; img-src 'self' data: blob:; connect-src 'self'{sockets};"
+        " object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    )
+
+
+ROUTES = [page, asset, icon]

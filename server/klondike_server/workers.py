@@ -1,0 +1,63 @@
+"""Worker processes, so that the event loop never searches."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SPAWN = multiprocessing.get_context("spawn")
+
+
+class Workers:
+    """Up to ``count`` processes, started as they are needed. They end when the server does."""
+
+    def __init__(self, count: int, *, niceness: int = 0) -> None:
+        self._watched, self._lifeline = _SPAWN.Pipe(duplex=False)
+        self._new_pool = partial(
+            ProcessPoolExecutor, count, _SPAWN, _begin_work, (self._watched, niceness)
+        )
+        self._pool = self._new_pool()
+
+    def warm_up(self) -> None:
+        self._pool.submit(int)
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(work, *args, **kwargs))
+        except BrokenProcessPool:
+            # A worker that is killed takes its whole pool with it.
+            if self._pool is pool:
+                self._pool = self._new_pool()
+            return await asyncio.wrap_future(self._pool.submit(work, *args, **kwargs))
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._pool.shutdown(cancel_futures=True)
+        self._watched.close()
+
+
+def _begin_work(lifeline: Connection, niceness: int) -> None:
+    # Ctrl-C reaches the whole process group, and it is the server's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_server, args=(lifeline,), daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    import klondike_server.searches  # noqa: F401 - so that the first search does not wait for it
+
+
+def _end_with_server(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)
