@@ -1,5 +1,6 @@
 """The ``klondike`` command."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -7,6 +8,8 @@ from importlib import import_module
 import typer
 
 from klondike_client import commands
+from klondike_client.errors import ClientError
+from klondike_client.terminal import printable
 
 
 def build_app() -> typer.Typer:
@@ -18,9 +21,10 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's code page lacks is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="klondike")
-    except commands.CommandError as error:
-        # The message may quote a file or another player's name, which must not drive the terminal.
-        text = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(error))
-        sys.exit(f"Error: {text}")
+    except (commands.CommandError, ClientError) as error:
+        sys.exit("Error: " + "\n".join(map(printable, str(error).split("\n"))))

@@ -1,0 +1,105 @@
+"""The HTTP side: typed answers, typed errors, and another try while the server is away."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+
+from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, tls_context
+from klondike_client.errors import ClientError, Unreachable, refusal
+from klondike_engine.protocol.bodies import Page
+from klondike_engine.protocol.updates import Error
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+# Creating a race may have to search for a deal.
+_TIMEOUT = httpx.Timeout(60, connect=10)
+
+
+class Api:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self._reached = False
+        self._http = httpx.AsyncClient(
+            verify=tls_context(),
+            trust_env=not endpoint.local,
+            timeout=_TIMEOUT,
+            # Requests are rare, and an idle connection for each of 500 bots is 500 open files.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def call(
+        self, method: str, path: str, answer: type[T], body: object = None, token: str | None = None
+    ) -> T:
+        """A server that has never answered gets no second try: the address is probably wrong.
+
+        Repeating a POST whose answer was lost leaves at worst an unused guest or lobby.
+        """
+        backoff = Backoff(self._endpoint.patience)
+        while True:
+            try:
+                return await self._call_once(method, path, answer, body, token)
+            except ClientError as error:
+                passing = error.code in ("unreachable", "too_many", *TRANSIENT)
+                if not (passing and self._reached) or (pause := backoff.next_pause()) is None:
+                    raise
+            await asyncio.sleep(pause)
+
+    async def pages(self, path: str, item: type[T]) -> AsyncIterator[T]:
+        query = httpx.QueryParams(limit=PAGE_SIZE)
+        while True:
+            page = await self.call("GET", f"{path}?{query}", Page[Any])
+            for fields in page.items:
+                yield self._typed(fields, item)
+            if page.next is None:
+                return
+            query = query.set("after", page.next)
+
+    async def _call_once(
+        self, method: str, path: str, answer: type[T], body: object, token: str | None
+    ) -> T:
+        url = self._endpoint.url
+        headers = {} if token is None else {"Authorization": f"Bearer {token}"}
+        try:
+            response = await self._http.request(
+                method, url + path, json=msgspec.to_builtins(body), headers=headers
+            )
+        except httpx.RequestError as error:
+            why = str(error).rstrip(".") or "no answer in time"
+            raise Unreachable(
+                "unreachable", f"Cannot reach {url} ({why}); is the server running there?"
+            ) from None
+        if response.is_redirect:
+            raise self._stranger(f"it redirects to {response.headers.get('location')!r:.100}")
+        try:
+            fields = msgspec.json.decode(response.content)
+            error_body = None if response.is_success else msgspec.convert(fields, Error)
+        except msgspec.MsgspecError:
+            if response.is_server_error:
+                raise Unreachable(
+                    "unreachable", f"The server behind {url} is down (HTTP {response.status_code})."
+                ) from None
+            raise self._stranger(f"HTTP {response.status_code}") from None
+        self._reached = True
+        if error_body is not None:
+            raise refusal(error_body.code, error_body.message)
+        return self._typed(fields, answer)
+
+    def _typed(self, fields: object, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(fields, kind)
+        except msgspec.ValidationError as error:
+            raise self._stranger(str(error)) from None
+
+    def _stranger(self, why: str) -> Unreachable:
+        return Unreachable(
+            "bad_answer",
+            f"{self._endpoint.url} does not answer like a Klondike Race server ({why});"
+            " check the address.",
+        )

@@ -1,0 +1,166 @@
+"""A player, or a spectator, on one server."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from typing import Literal, Self
+
+from klondike_client.api import Api
+from klondike_client.endpoint import Endpoint
+from klondike_client.errors import Refused
+from klondike_client.link import Link, Listener
+from klondike_client.seat import Seat
+from klondike_client.watch import Watch
+from klondike_engine.protocol import requests
+from klondike_engine.protocol.bodies import Guest, NewPlayer, Options, Outcome, Player, RaceLink
+from klondike_engine.protocol.updates import RaceUpdate, Update, Welcome
+from klondike_engine.race.replay import Replay
+
+_LINK = re.compile(r".*/(?P<page>r|watch|overlay|replay)/(?P<id>[^/?#]+)[^#]*(?:#(?P<key>.*))?")
+
+
+class Client:
+    """Use it with ``async with``, which signs in and, at the end, closes every seat and watch.
+
+    A ``name`` makes a new guest, a ``token`` returns as an earlier one, and with neither it is a
+    spectator. Wherever a race is asked for, its id or a link to it will do.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        bot: bool = False,
+        encoding: Literal["msgpack", "json"] = "msgpack",
+        heartbeat: float = 5,
+        patience: float | None = 120,
+    ) -> None:
+        if name is not None and token is not None:
+            raise ValueError("give a name for a new guest or the token of an old one, not both")
+        if token is not None and not re.fullmatch("[!-~]+", token := token.strip()):
+            raise ValueError("that is not a token; use the one that the server gave")
+        self._endpoint = Endpoint(url, encoding, heartbeat, patience)
+        self.url = self._endpoint.url
+        self.name = name
+        self.token = token
+        """Keep it to come back as the same player. Whoever has it can play as you."""
+        self.player: str | None = None
+        """The player's id."""
+        self._bot = bot
+        self._session: Api | None = None
+
+    async def __aenter__(self) -> Self:
+        self._session = Api(self._endpoint)
+        try:
+            await self._sign_in()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        api, self._session = self._api, None
+        await asyncio.gather(api.close(), *(link.close() for link in self._endpoint.links))
+
+    async def create_race(self, **settings: object) -> RaceLink:
+        """Host a race, with the settings listed in docs/protocol.md. This takes no seat."""
+        return await self._api.call("POST", "/api/races", RaceLink, settings, self.token)
+
+    async def join(self, race: str) -> Seat:
+        """Take a seat, or resume it."""
+        return await Seat(self._endpoint, self.token, await self._id(race))._open()
+
+    async def seats(self) -> list[str]:
+        """The ids of this player's races in progress, last joined first."""
+        heard: list[Update] = []
+        async with self._brief_link(Listener(received=heard.append)):
+            return [update.seats for update in heard if isinstance(update, Welcome)][-1]
+
+    async def watch(
+        self,
+        race: str,
+        *,
+        boards: Iterable[str] | None = None,
+        key: str | None = None,
+        live: bool = False,
+    ) -> Watch:
+        """Follow a race, with these players' boards if allowed. A caster link brings its key."""
+        if key is None and (link := _LINK.fullmatch(race.strip())):
+            key = link["key"] or None
+        wanted = None if boards is None else list(boards)
+        request = requests.Watch(await self._id(race), wanted, key, live)
+        return await Watch(self._endpoint, request)._open()
+
+    async def add_bot(self, race: str, level: str | None = None) -> None:
+        await self._ask(requests.AddBot(await self._id(race), level))
+
+    async def remove(self, race: str, player: str) -> None:
+        await self._ask(requests.Remove(await self._id(race), player))
+
+    async def start(self, race: str) -> None:
+        """Begin the countdown with whoever is seated."""
+        await self._ask(requests.Start(await self._id(race)))
+
+    async def cancel(self, race: str) -> None:
+        await self._ask(requests.Cancel(await self._id(race)))
+
+    async def replay(self, race: str) -> Replay:
+        """The replay of a race that has ended."""
+        return await self._api.call("GET", f"/api/races/{await self._id(race)}/replay", Replay)
+
+    def races(self) -> AsyncIterator[RaceUpdate]:
+        """The listed races that are running, newest first."""
+        return self._api.pages("/api/races", RaceUpdate)
+
+    def results(self) -> AsyncIterator[Outcome]:
+        """The listed races that have ended, newest first."""
+        return self._api.pages("/api/results", Outcome)
+
+    def replays(self) -> AsyncIterator[Replay]:
+        """The replays of listed races, newest first."""
+        return self._api.pages("/api/replays", Replay)
+
+    @property
+    def _api(self) -> Api:
+        if self._session is None:
+            raise RuntimeError("use the client inside `async with Client(...) as client:`")
+        return self._session
+
+    async def _sign_in(self) -> None:
+        if self.token is not None:
+            me = await self._api.call("GET", "/api/players/me", Player, token=self.token)
+        elif self.name is not None:
+            guest = Guest(self.name, self._bot)
+            me = await self._api.call("POST", "/api/players", NewPlayer, guest)
+            self.token = me.token
+        else:
+            await self._api.call("GET", "/api/options", Options)
+            return
+        self.player, self.name = me.id, me.name
+
+    async def _id(self, race: str) -> str:
+        """A shared link stands for the newest race of its series; an id stands for itself."""
+        api, link = self._api, _LINK.fullmatch(race.strip())
+        code = link["id"] if link else race.strip()
+        if not re.fullmatch(r"[\w-]{1,64}", code, re.ASCII):
+            raise Refused("unknown_race", f"{race!r:.80} is neither a race's id nor a link to one.")
+        if link is None or link["page"] == "replay" or "-" in code:
+            return code
+        return (await api.call("GET", f"/api/series/{code}", RaceLink)).id
+
+    async def _ask(self, request: requests.Request) -> None:
+        async with self._brief_link(Listener()) as link:
+            await link.ask(request, repeatable=not isinstance(request, requests.AddBot))
+
+    @asynccontextmanager
+    async def _brief_link(self, listener: Listener) -> AsyncIterator[Link]:
+        """A host need not sit or watch, so these rare requests each get a connection."""
+        link = Link(self._endpoint, self.token, listener)
+        await link.open()
+        try:
+            yield link
+        finally:
+            await link.close()

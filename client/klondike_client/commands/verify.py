@@ -1,0 +1,83 @@
+"""``klondike verify``: check a replay with no server."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from klondike_client.commands import CommandError
+from klondike_client.deal_files import DealFileError
+from klondike_client.deal_files import _decoded as decoded
+from klondike_client.terminal import counted, printable, standings_table
+from klondike_engine.game.shuffle import SHUFFLE_VERSION
+from klondike_engine.race.verify import BadReplay, Verified, verify
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="A replay as JSON; - for standard input.")],
+) -> None:
+    """Check a replay offline: its commitment, its deal, every move and the placings."""
+    try:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        verified = verify(_parsed(decoded(content)))
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    except (BadReplay, DealFileError) as error:
+        raise CommandError(f"{'standard input' if file == '-' else file}: {error}") from None
+    _report(verified)
+
+
+def _parsed(text: str) -> object:
+    # Old tools leave an end-of-file mark, and some add a second byte order mark.
+    text = text.lstrip("\ufeff").rstrip("\x1a \t\n")
+    if not text:
+        raise BadReplay("The file is empty.")
+    try:
+        return json.loads(text, object_pairs_hook=_fields, parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise BadReplay(
+            f"This is not valid JSON ({error.msg}: line {error.lineno}, column {error.colno});"
+            " download the replay again."
+        ) from None
+    except BadReplay:
+        raise
+    except (RecursionError, ValueError):
+        raise BadReplay("This is far too deep or long to be a replay.") from None
+
+
+def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    # Another reader might show the copy that was not checked.
+    if len(fields := dict(pairs)) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise BadReplay(f"The field {name!r:.40} is given twice.")
+    return fields
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, and many tools write 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _report(verified: Verified) -> None:
+    replay, origin, placings = verified
+    moves = sum(len(player.moves) for player in replay.players)
+    if origin == SHUFFLE_VERSION:
+        source = "follows from its seed"
+    elif origin == "layout":
+        source = "is a supplied layout, not shuffled from its seed"
+    else:
+        source = f"is PySolFC game {printable(origin.partition(':')[2])}"
+    known = replay.known_to_host or origin != SHUFFLE_VERSION
+    print(
+        f"Race {printable(replay.race[:64])} is verified:"
+        f" {counted(len(placings), 'player')} and {counted(moves, 'legal move')}.",
+        f"The deal {source}{'; the host may have known every card' if known else ''}.",
+        f"Compare its commitment with the lobby's: {replay.commitment.lower()}",
+        "",
+        standings_table(((p.name, p.bot, placing) for p, placing in placings), replay.rules),
+        sep="\n",
+    )

@@ -1,0 +1,228 @@
+"""A player's seat in a race: their view, and moves that are made exactly once."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass
+from itertools import islice
+
+from klondike_client.endpoint import TRANSIENT, Endpoint
+from klondike_client.errors import ClientError, MoveRejected, Refused
+from klondike_client.following import Following
+from klondike_client.line import Line
+from klondike_client.link import settle
+from klondike_engine import MalformedMove, Move, View
+from klondike_engine.game.cards import Card
+from klondike_engine.protocol import requests
+from klondike_engine.protocol.updates import Ack, BoardUpdate, Hint, Reject, Result, Update
+from klondike_engine.race.seat import Status
+
+MAX_UNANSWERED = 128
+
+
+@dataclass(slots=True)
+class _Outgoing:
+    request: requests.PlayMove
+    shown: asyncio.Future[list[Card]]
+    settled: bool = False
+    """Unlike ``shown.done()``, this stays false when a caller merely stops waiting."""
+
+
+class Seat(Following):
+    """Made by ``Client.join``. It reconnects and resends by itself."""
+
+    def __init__(
+        self, endpoint: Endpoint, token: str | None, race: str, *, rematch: bool = False
+    ) -> None:
+        super().__init__(endpoint, token, race)
+        self.status: Status = "playing"
+        self.stuck = False
+        """Whether the server has found that no progress is possible without undo."""
+        self._rematch_of = race if rematch else None
+        self._player: str | None = None
+        self._line: Line | None = None
+        self._hint: Hint | None = None
+        self._pending: deque[_Outgoing] = deque()
+        """Moves whose outcome is not known yet, sent or not."""
+        self._unanswered: deque[_Outgoing] = deque()
+        """Moves sent on this connection, each of which is owed one answer."""
+        self._in_step = False
+        """Whether this connection has brought a board."""
+        self._rejection: MoveRejected | None = None
+
+    @property
+    def view(self) -> View:
+        """The game after every acknowledged move. Try moves out on a ``copy()`` of it."""
+        return self._started_line().view
+
+    @property
+    def seq(self) -> int:
+        """How many moves have been acknowledged."""
+        return 0 if self._line is None else len(self._line.history)
+
+    async def ready(self, ready: bool = True) -> None:
+        await self._link.ask(requests.Ready(self.id, ready))
+
+    async def started(self) -> View:
+        """Wait for the start."""
+        await self._link.until(lambda: self._line is not None or self._over())
+        if self._line is None:
+            raise self._cancelled()
+        return self._line.view
+
+    async def play(self, move: str) -> list[Card]:
+        """Make a move and return the cards it turned up, once the server has stored it."""
+        try:
+            return await self.send(move)
+        except MoveRejected:
+            self._rejection = None
+            raise
+
+    def send(self, move: str) -> asyncio.Future[list[Card]]:
+        """Send a move ahead. Await the future for its outcome, or ``flush`` for them all."""
+        if self._link.failure is not None:
+            raise self._link.failure
+        if self._line is None:
+            raise MoveRejected("not_started", "The race has not started yet.")
+        try:
+            # Checked here, as text too long for a frame would be resent for ever.
+            notation = str(Move(move))
+        except MalformedMove as error:
+            raise MoveRejected("malformed_move", str(error)) from None
+        request = requests.PlayMove(self.id, self.seq + len(self._pending) + 1, notation)
+        self._pending.append(_Outgoing(request, asyncio.get_running_loop().create_future()))
+        self._send_pending()
+        return self._pending[-1].shown
+
+    async def flush(self) -> None:
+        """Wait for every move sent ahead, and raise the first rejection since the last flush."""
+        await self._link.until(lambda: not self._pending and self._link.failure is None)
+        rejection, self._rejection = self._rejection, None
+        if rejection is not None:
+            raise rejection
+
+    async def stop(self) -> None:
+        """Keep the position reached, after any moves sent ahead, and be done."""
+        await self._link.until(lambda: not self._pending)
+        try:
+            await self._link.ask(requests.Stop(self.id))
+        except Refused as error:
+            if error.code != "race_over":
+                raise
+        else:
+            if self.status == "playing":
+                self.status = "stopped"
+
+    async def leave(self) -> None:
+        """Give up the seat, in the lobby."""
+        await self._link.ask(requests.Leave(self.id))
+        await self.close()
+
+    async def rematch(self) -> Seat:
+        """Take a seat in the race that follows this ended one, say ready, and close this seat."""
+        seat = await Seat(self._endpoint, self._token, self.id, rematch=True)._open()
+        await self.close()
+        return seat
+
+    async def hint(self) -> Move | None:
+        """A useful move, or None if there is none. Only when playing alone."""
+        await self._link.until(lambda: not self._pending)
+        self._hint = None
+        while self._hint is None:
+            await self._link.ask(requests.AskHint(self.id))
+            await self._link.until(lambda: self._hint is not None or not self.connected)
+        return None if self._hint.move is None else Move(self._hint.move)
+
+    async def react(self, reaction: requests.ReactionName) -> None:
+        await self._link.ask(requests.React(self.id, reaction), repeatable=False)
+
+    def _started_line(self) -> Line:
+        if self._line is None:
+            raise Refused("not_started", "There is no board before the start; await started().")
+        return self._line
+
+    def _opening(self) -> requests.Request:
+        self._in_step = False
+        self._unanswered.clear()
+        if self._rematch_of is not None and not self._link.connections:
+            return requests.Rematch(self._rematch_of)
+        return requests.Join(self.id)
+
+    def _apply(self, update: Update) -> None:
+        match update:
+            case Ack() | Reject():
+                self._answered(update)
+            case BoardUpdate():
+                self._resume(update)
+            case Hint():
+                self._hint = update
+            case Result(standings=standings):
+                self.status = next(s.status for s in standings if s.id == self._player)
+            case _:
+                return
+        self._send_pending()
+
+    def _ended(self, why: ClientError) -> None:
+        self._drop_pending(why, why)
+
+    def _send_pending(self) -> None:
+        # After a reject, the moves behind it are still owed theirs. A new move waits for those,
+        # as it reuses a number that one of them had.
+        draining = bool(self._unanswered) and self._unanswered[0].settled
+        if self._in_step and not draining:
+            for move in islice(self._pending, len(self._unanswered), MAX_UNANSWERED):
+                self._unanswered.append(move)
+                self._link.send(move.request)
+
+    def _answered(self, answer: Ack | Reject) -> None:
+        if not self._unanswered or self._unanswered[0].request.seq != answer.seq:
+            self._link.restart()
+        elif (move := self._unanswered.popleft()).settled:
+            return
+        elif isinstance(answer, Ack):
+            self._started_line().extend([(move.request.move, answer.shown)])
+            self.stuck = answer.stuck
+            if self.view.won:
+                self.status = "won"
+            elif answer.stuck and not self.view.rules.undo:
+                self.status = "stuck"
+            self._accept(answer.shown)
+        elif answer.code in TRANSIENT:
+            self._in_step = False
+            self._link.restart()
+        else:
+            self._reject(MoveRejected(answer.code, answer.message))
+
+    def _resume(self, board: BoardUpdate) -> None:
+        if self._line is None:
+            self._line = Line(board, self.race.settings.rules)
+        else:
+            self._line.catch_up(board)
+        self._player, self.status, self.stuck = board.player, board.status, board.stuck
+        self._in_step = True
+        while self._pending and (sent := self._pending[0].request).seq != board.seq + 1:
+            if sent.seq <= board.seq and board.history[sent.seq - 1][0] == sent.move:
+                self._accept(board.history[sent.seq - 1][1])
+            else:
+                self._reject(MoveRejected("wrong_seq", "The game moved on while you were away."))
+
+    def _accept(self, shown: tuple[Card, ...]) -> None:
+        move = self._pending.popleft()
+        move.settled = True
+        settle(move.shown, list(shown))
+
+    def _reject(self, rejection: MoveRejected) -> None:
+        self._rejection = self._rejection or rejection
+        behind = MoveRejected(rejection.code, f"An earlier move was rejected: {rejection}")
+        self._drop_pending(rejection, behind)
+
+    def _drop_pending(self, why: ClientError, behind: ClientError) -> None:
+        while self._pending:
+            move = self._pending.popleft()
+            move.settled = True
+            if not move.shown.done():
+                move.shown.set_exception(why)
+                # Nobody has to await a move sent ahead: flush reports the failure.
+                move.shown.exception()
+            why = behind
