@@ -1,0 +1,69 @@
+# Two servers that share a Redis, behind a proxy. docs/deployment.md explains the variables.
+name: klondike-race
+
+x-server: &server
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    KLONDIKE_REDIS: redis://redis:6379/0
+    KLONDIKE_PUBLIC_URL: ${KLONDIKE_PUBLIC_URL:-http://localhost:${KLONDIKE_PORT:-8000}}
+    KLONDIKE_DEAL_STOCK: ${KLONDIKE_DEAL_STOCK:-256}
+  networks: [front, store]
+  depends_on:
+    redis:
+      condition: service_healthy
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - import urllib.request as web; web.urlopen("http://127.0.0.1:8000/healthz", timeout=3)
+    interval: 5s
+    timeout: 4s
+    start_period: 30s
+
+services:
+  redis:
+    image: redis:7.4-alpine
+    # A move is acknowledged once Redis has it, so Redis must have it on disk, and never evict it.
+    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    restart: unless-stopped
+    networks: [store]
+    volumes:
+      - races:/data
+    healthcheck:
+      test: redis-cli ping | grep -q PONG
+      interval: 2s
+      timeout: 2s
+      start_period: 60s
+
+  server-1: *server
+  server-2: *server
+
+  proxy:
+    image: caddy:2.11-alpine
+    restart: unless-stopped
+    networks: [front]
+    ports:
+      - ${KLONDIKE_HOST:-127.0.0.1}:${KLONDIKE_PORT:-8000}:8080
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+    depends_on:
+      server-1:
+        condition: service_healthy
+      server-2:
+        condition: service_healthy
+    healthcheck:
+      test: wget -q -O /dev/null http://127.0.0.1:8080/healthz
+      interval: 5s
+      timeout: 4s
+      start_period: 10s
+
+networks:
+  front:
+  store:
+    internal: true
+
+volumes:
+  races:

@@ -1,0 +1,135 @@
+"""Brings .venv up to date with the checkout, redoing only what has changed. Arguments name extras.
+
+The project is installed from a wheel, as an editable install would leave the kernels uncompiled.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+WHEELS = VENV / "wheel"
+CONSTRAINTS = ROOT / "constraints.txt"
+
+BUILD_FILES = ("pyproject.toml", "setup.py", "README.md", "LICENSE", "MANIFEST.in")
+PACKAGE_FOLDERS = ("engine", "server", "client")
+BUILD_PRODUCTS = (".pyc", ".so", ".pyd")
+
+
+def main(extras: list[str]) -> None:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    groups = {"base": project["build-system"]["requires"] + project["project"]["dependencies"]}
+    groups |= {extra: project["project"]["optional-dependencies"][extra] for extra in extras}
+    with Path(__file__).open() as lock:
+        # Two servers may be started at once.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        make_venv()
+        for name, requirements in groups.items():
+            install_requirements(name, requirements)
+        install_project()
+
+
+def make_venv() -> None:
+    usable = "import sys, pip; sys.exit(sys.version_info < (3, 11))"
+    if (
+        PYTHON.exists()
+        and not subprocess.run([PYTHON, "-c", usable], capture_output=True).returncode
+    ):
+        return
+    say("Making .venv")
+    run(
+        [sys.executable, "-m", "venv", "--clear", VENV],
+        "Could not make .venv. On Debian and Ubuntu, install the package python3-venv.",
+    )
+
+
+def install_requirements(group: str, requirements: list[str]) -> None:
+    def install() -> None:
+        say(f"Installing the {group} dependencies")
+        pip(
+            ["install", "--constraint", CONSTRAINTS, *requirements],
+            "Could not install the dependencies. This step needs to reach a package index.",
+        )
+
+    when_changed(VENV / f"{group}.stamp", [*requirements, CONSTRAINTS], install)
+
+
+def install_project() -> None:
+    files = sorted(sources())
+    # A compiler that arrives later is a reason to build again, and so is a checkout that has moved.
+    compiler = shutil.which(os.environ.get("CC", "cc")) or ""
+    inputs: list[str | Path] = [compiler, str(ROOT), CONSTRAINTS, *files]
+    when_changed(VENV / "project.stamp", inputs, lambda: build_and_install(files))
+
+
+def build_and_install(files: list[Path]) -> None:
+    say("Building Klondike Race")
+    shutil.rmtree(WHEELS, ignore_errors=True)
+    # Built from a copy: a build/ left in the tree would carry deleted files into later wheels.
+    with tempfile.TemporaryDirectory() as folder:
+        for file in files:
+            copy = Path(folder) / file.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+        pip(
+            ["wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", WHEELS, folder],
+            "Could not build Klondike Race.",
+        )
+    [wheel] = WHEELS.glob("*.whl")
+    pip(["install", "--no-deps", "--force-reinstall", wheel], "Could not install Klondike Race.")
+    with zipfile.ZipFile(wheel) as archive:
+        if not any(name.endswith(".so") for name in archive.namelist()):
+            say("With no C compiler or Python headers, the solver and bots run as slower Python")
+
+
+def sources() -> Iterator[Path]:
+    yield from (ROOT / name for name in BUILD_FILES if (ROOT / name).exists())
+    for folder in PACKAGE_FOLDERS:
+        for file in (ROOT / folder).rglob("*"):
+            parts = file.relative_to(ROOT).parts
+            stray = any(part.startswith(".") or part.endswith(".egg-info") for part in parts)
+            if file.is_file() and not stray and file.suffix not in BUILD_PRODUCTS:
+                yield file
+
+
+def when_changed(stamp: Path, inputs: list[str | Path], step: Callable[[], None]) -> None:
+    """Take a step, unless it last succeeded with the same texts and the same files."""
+    digest = hashlib.sha256()
+    for item in inputs:
+        digest.update(os.fsencode(item) + b"\0")
+        digest.update(item.read_bytes() if isinstance(item, Path) else b"")
+    if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+        stamp.unlink(missing_ok=True)
+        step()
+        stamp.parent.mkdir(exist_ok=True)
+        stamp.write_text(digest.hexdigest())
+
+
+def pip(arguments: list[str | Path], failure: str) -> None:
+    run([PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], failure)
+
+
+def run(command: list[str | Path], failure: str) -> None:
+    if subprocess.run(command, stdout=sys.stderr).returncode:
+        sys.exit(f"Error: {failure}")
+
+
+def say(news: str) -> None:
+    print(f"{news}.", file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

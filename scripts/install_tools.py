@@ -1,0 +1,128 @@
+"""Installs the programs that the tests need, or says what has to go without them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+from install import ROOT, say, when_changed
+
+
+class Tool(NamedTuple):
+    name: str
+    programs: tuple[str, ...]
+    """Any one of them on PATH will do."""
+    packages: dict[str, str]
+    """By package manager."""
+    without_it: str
+
+    @property
+    def present(self) -> bool:
+        return any(map(shutil.which, self.programs))
+
+
+INSTALL = {
+    "apt-get": "install --yes --quiet --no-install-recommends",
+    "dnf": "install --assumeyes",
+    "pacman": "--sync --noconfirm --needed",
+    "apk": "add",
+    "brew": "install",
+}
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_NAMED_BROWSER = os.environ.get("KLONDIKE_CHROMIUM")
+
+TOOLS = (
+    Tool(
+        "Redis",
+        ("redis-server", "valkey-server"),
+        {
+            "apt-get": "redis-server",
+            "dnf": "valkey",
+            "pacman": "valkey",
+            "apk": "redis",
+            "brew": "redis",
+        },
+        "the tests of the Redis store and of several servers are skipped",
+    ),
+    Tool(
+        "Chromium",
+        (_NAMED_BROWSER,) if _NAMED_BROWSER else _BROWSERS,
+        dict.fromkeys(("apt-get", "dnf", "pacman", "apk"), "chromium"),
+        "the browser tests are skipped, unless KLONDIKE_CHROMIUM names a Chromium or Chrome",
+    ),
+    Tool(
+        "Node",
+        ("npm",),
+        dict.fromkeys(("apt-get", "dnf", "pacman", "apk"), "nodejs npm") | {"brew": "node"},
+        "the browser tests are skipped, and the browser code cannot be checked",
+    ),
+    Tool(
+        "a C compiler",
+        ("cc",),
+        {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc", "apk": "gcc musl-dev"},
+        "the tests of the compiled kernels are skipped",
+    ),
+)
+
+
+class NotInstalled(Exception):
+    """The message says why."""
+
+
+def main() -> None:
+    installer = next(filter(shutil.which, INSTALL), None)
+    missing = [tool for tool in TOOLS if not tool.present]
+    if missing and installer == "apt-get":
+        # Lists that cannot be refreshed may still be good enough.
+        with suppress(NotInstalled):
+            run_installer(installer, "update --quiet")
+    for tool in missing:
+        try:
+            install(tool, installer)
+        except NotInstalled as why:
+            say(f"Could not install {tool.name}: {why}. So {tool.without_it}")
+    if shutil.which("npm"):
+        try:
+            when_changed(ROOT / "node_modules" / ".stamp", [ROOT / "package.json"], install_npm)
+        except NotInstalled as why:
+            say(f"Could not install the Node packages: {why}. So the browser tests are skipped")
+
+
+def install(tool: Tool, installer: str | None) -> None:
+    if installer is None:
+        raise NotInstalled(f"none of {', '.join(INSTALL)} is here")
+    if installer not in tool.packages:
+        raise NotInstalled(f"{installer} has no package for it")
+    say(f"Installing {tool.name} with {installer}")
+    run_installer(installer, f"{INSTALL[installer]} {tool.packages[installer]}")
+    if not tool.present:
+        raise NotInstalled(f"{tool.programs[0]} is still not on PATH")
+
+
+def run_installer(installer: str, arguments: str) -> None:
+    command = [installer, *arguments.split()]
+    if installer != "brew" and os.geteuid() != 0:
+        if not shutil.which("sudo"):
+            raise NotInstalled(f"`{' '.join(command)}` needs root, and there is no sudo")
+        command = ["sudo", *([] if sys.stdin.isatty() else ["--non-interactive"]), *command]
+    _run(command)
+
+
+def install_npm() -> None:
+    say("Installing the Node packages")
+    _run(["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"])
+
+
+def _run(command: list[str]) -> None:
+    environment = {"DEBIAN_FRONTEND": "noninteractive", **os.environ}
+    if subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL).returncode:
+        raise NotInstalled(f"`{' '.join(command)}` failed")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
