@@ -139,6 +139,16 @@ export class BoardElement extends HTMLElement {
   }
 
   /**
+   * Have a run shake its head.
+   * @param {Spot} spot
+   */
+  shake(spot) {
+    if (motion() !== "full") return;
+    const translate = ["0", "-7%", "6%", "-3%", "0"];
+    for (const element of this.run(spot)) element.animate({ translate }, 240);
+  }
+
+  /**
    * Give these elements a class, and take it from all others.
    * @param {"selected" | "target" | "marked"} name
    * @param {HTMLElement[]} elements

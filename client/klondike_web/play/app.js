@@ -1,0 +1,23 @@
+/** The page that people play on: the home page at `/`, and a race at `/r/CODE`. */
+
+import { closeDialogs } from "./dialogs.js";
+import { showHome } from "./home.js";
+import { followLinks } from "./navigation.js";
+import { showRace } from "./race-page.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+let visit = new AbortController();
+
+/** @param {{ready?: boolean} | null} intent */
+function route(intent) {
+  visit.abort();
+  visit = new AbortController();
+  closeDialogs();
+  const code = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  if (code) showRace(root, code, intent ?? {}, visit.signal);
+  else showHome(root, visit.signal);
+}
+
+addEventListener("popstate", (event) => route(event.state));
+followLinks();
+route(null);

@@ -1,0 +1,73 @@
+/** The clock, the countdown and the player's own figures. */
+
+import { h, setText } from "../common/dom.js";
+import { clock, plural, shownScore } from "../common/words.js";
+import { announce } from "./notices.js";
+import { sound } from "./sounds.js";
+
+/** @import {RaceUpdate} from "../common/protocol.js" */
+/** @import {Race} from "./race.js" */
+
+const HURRY_MS = 60_000;
+
+export class Dashboard {
+  #elapsed = h("b", { role: "timer", "aria-label": "Time" });
+  #left = h("small");
+  #moves = h("b");
+  #score = h("b");
+  #pass = h("b");
+  #passes = h("div", { hidden: true }, this.#pass, h("small", {}, "pass"));
+  #hurried = false;
+  #race;
+
+  clock = h("div", { class: "clock figures" }, this.#elapsed, this.#left);
+  figures = h(
+    "div",
+    { class: "own-figures figures" },
+    h("div", {}, this.#moves, h("small", {}, "moves")),
+    h("div", {}, this.#score, h("small", {}, "score")),
+    this.#passes,
+  );
+  countdown = h("div", {
+    class: "countdown",
+    role: "timer",
+    "aria-live": "assertive",
+    hidden: true,
+  });
+
+  /** @param {Race} race */
+  constructor(race) {
+    this.#race = race;
+  }
+
+  /** Cheap enough to call many times a second. */
+  draw() {
+    const { seat, socket, rows, me, update } = this.#race;
+    const { starts_at: start, ends_at: end, phase, settings } = /** @type {RaceUpdate} */ (update);
+    const now = phase === "ended" && end !== null ? end : Math.min(socket.now(), end ?? Infinity);
+    this.#drawCountdown(seat || start === null ? null : Math.ceil((start - now) / 1000));
+
+    setText(this.#elapsed, clock(seat ? (rows.get(me)?.time ?? now - (start ?? now)) : 0));
+    const left = phase === "running" && end !== null ? end - now : null;
+    const hurry = left !== null && left <= HURRY_MS;
+    setText(this.#left, left === null ? "" : `${clock(left + 999)} left`);
+    this.clock.classList.toggle("hurry", hurry);
+    if (hurry && !this.#hurried) announce(`${plural(Math.ceil(left / 1000), "second")} left`);
+    this.#hurried = hurry;
+
+    const { rules } = settings;
+    setText(this.#moves, seat?.moves ?? 0);
+    setText(this.#score, shownScore(rules, seat?.view.score ?? 0));
+    setText(this.#pass, `${(seat?.view.recycles ?? 0) + 1}/${rules.passes}`);
+    this.#passes.hidden = rules.passes === null;
+  }
+
+  /** @param {number | null} seconds */
+  #drawCountdown(seconds) {
+    this.countdown.hidden = seconds === null || this.#race.alone;
+    const words = seconds !== null && seconds > 0 ? String(seconds) : "Go";
+    if (this.countdown.hidden || this.countdown.textContent === words) return;
+    this.countdown.replaceChildren(h("b", {}, words));
+    if (Number(words) <= 3) sound("tick");
+  }
+}

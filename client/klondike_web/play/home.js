@@ -1,0 +1,186 @@
+/** The home page. */
+
+import { cardFace } from "../cards/deck.js";
+import { api, explain } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { Socket } from "../common/socket.js";
+import { plural, presetTitle } from "../common/words.js";
+import { savedToken } from "./identity.js";
+import { go, pathOf } from "./navigation.js";
+import { say } from "./notices.js";
+import { offer } from "./offer.js";
+import { openHelp, playerHeader } from "./settings.js";
+import { openSetup } from "./setup.js";
+
+/** @import {IconName} from "../common/icons.js" */
+/** @import {Snapshot} from "../common/protocol.js" */
+/** @import {GivenDeal, Mode} from "./setup.js" */
+
+const MOST_GAMES_LISTED = 4;
+
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal Says that the player has gone elsewhere.
+ */
+export function showHome(root, signal) {
+  document.title = "Klondike Race";
+  /** @type {(mode: Mode, given?: GivenDeal) => unknown} */
+  const setUp = (mode, given) =>
+    offer().then(
+      (options) =>
+        signal.aborted || document.querySelector("dialog[open]") || openSetup(mode, options, given),
+      (error) => say(explain(error)),
+    );
+  const unfinished = h("section", { class: "unfinished", "aria-label": "Your unfinished games" });
+  fill(
+    root,
+    h(
+      "div",
+      { class: "hero felt" },
+      playerHeader(),
+      h(
+        "section",
+        { "aria-labelledby": "slogan" },
+        h(
+          "div",
+          {},
+          h("h1", { id: "slogan", tabindex: -1 }, "Solitaire is better as a ", h("em", {}, "race")),
+          h("p", {}, "Everyone gets the same deal. The first to clear it wins. No sign-up."),
+        ),
+        h(
+          "div",
+          { class: "fan", "aria-hidden": "true" },
+          ["TC", "JD", "QS", "KH", "AS"].map(cardFace),
+        ),
+      ),
+    ),
+    h(
+      "main",
+      { class: "home" },
+      h(
+        "div",
+        { class: "ways" },
+        h(
+          "button",
+          { onclick: () => setUp("friend") },
+          way("people", "Race a friend", "Send a link to one, or to hundreds"),
+        ),
+        h(
+          "button",
+          { onclick: () => setUp("bot") },
+          way("bot", "Race a bot", "Start now. It never peeks"),
+        ),
+        h(
+          "button",
+          { onclick: () => setUp("alone") },
+          way("card", "Play alone", "With hints, and no hurry"),
+        ),
+        h("a", { href: "/watch" }, way("eye", "Watch", "Live races and replays")),
+      ),
+      unfinished,
+      h(
+        "div",
+        { class: "home-foot" },
+        codeForm(),
+        h("button", { class: "button quiet", onclick: () => openHelp() }, "How to play"),
+      ),
+    ),
+  );
+  listUnfinished(unfinished, signal);
+  const given = givenDeal();
+  if (given) setUp("friend", given);
+  // Fetched now, so that the first click need not wait. That click reports any failure.
+  else offer().catch(explain);
+}
+
+/**
+ * @param {IconName} symbol
+ * @param {string} title
+ * @param {string} detail
+ */
+function way(symbol, title, detail) {
+  return [
+    h("span", { class: "way-icon" }, icon(symbol)),
+    h("b", {}, title),
+    h("small", {}, detail),
+  ];
+}
+
+function codeForm() {
+  const input = h("input", {
+    "aria-label": "Race code",
+    placeholder: "Have a code?",
+    required: true,
+    autocapitalize: "characters",
+    autocomplete: "off",
+    spellcheck: "false",
+  });
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const code = input.value.replace(/^.*\/r\/|[?#].*$/g, "").replace(/[^a-z0-9]/gi, "");
+    if (code) go(`/r/${code.slice(0, 8)}`);
+    else say("A code is eight letters and digits, shown in the race's lobby.");
+  };
+  return h(
+    "form",
+    { class: "copy-box", onsubmit },
+    input,
+    h("button", { class: "button" }, "Join"),
+  );
+}
+
+/** @returns {GivenDeal | null} What `/?deal=…&preset=…&rules=…` asks for. */
+function givenDeal() {
+  const query = new URLSearchParams(location.search);
+  const [deal, preset] = [query.get("deal"), query.get("preset")];
+  if (!deal) return null;
+  try {
+    return { deal, preset, rules: JSON.parse(query.get("rules") ?? "{}") };
+  } catch {
+    say("The rules in that link cannot be read, so check them under More settings.");
+    return { deal, preset, rules: {} };
+  }
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {AbortSignal} signal
+ */
+function listUnfinished(section, signal) {
+  const token = savedToken();
+  if (!token) return;
+  const socket = new Socket({
+    token,
+    onUpdate: async (update) => {
+      socket.close();
+      if (update.type !== "welcome") return;
+      const asked = update.seats
+        .slice(0, MOST_GAMES_LISTED)
+        .map((id) => api("GET", `/api/races/${id}?live=true`));
+      const games = (await Promise.allSettled(asked)).filter((game) => game.status === "fulfilled");
+      fill(
+        section,
+        games.map((game) => unfinishedGame(game.value, update.player)),
+      );
+    },
+  });
+  signal.addEventListener("abort", () => socket.close());
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {string | null} me
+ */
+function unfinishedGame({ race, progress }, me) {
+  if (race.phase === "ended" || race.phase === "cancelled") return null;
+  const up = progress.find((row) => row.id === me)?.foundation ?? 0;
+  const state = race.phase === "lobby" ? "in the lobby" : `${plural(up, "card")} up`;
+  return h(
+    "a",
+    { href: pathOf(race.race) },
+    icon("play"),
+    h("b", {}, race.settings.seats === 1 ? "Continue your game" : "Back to your race"),
+    h("small", {}, `${presetTitle(race.settings.preset)} · ${state}`),
+  );
+}

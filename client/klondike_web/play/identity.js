@@ -1,0 +1,68 @@
+/** Who is playing: a guest, made when first needed, whose token this browser keeps. */
+
+import { ApiError, api } from "../common/api.js";
+import { recall, remember } from "../common/storage.js";
+
+const MANNERS =
+  "Swift Lucky Bold Nimble Clever Brave Sunny Keen Merry Steady Plucky Golden Dapper Jolly Sly Cosmic";
+const ANIMALS =
+  "Otter Fox Lynx Heron Moose Marten Raven Hare Beaver Wolf Puffin Husky Caribou Falcon Badger Owl";
+
+/** The player's name, or a suggestion that stays the same until they change it. */
+export function myName() {
+  const name = recall("name");
+  if (typeof name === "string") return name;
+  const suggestion = `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
+  remember("name", suggestion);
+  return suggestion;
+}
+
+/** @returns {string | null} Null for someone who has never played here. */
+export function savedToken() {
+  const token = recall("token");
+  return typeof token === "string" ? token : null;
+}
+
+/** @returns {Promise<string>} */
+export async function myToken() {
+  const saved = savedToken();
+  if (saved) return saved;
+  const { token } = await api("POST", "/api/players", { body: { name: myName() } });
+  remember("token", token);
+  return token;
+}
+
+/** For when the server no longer knows the token. The name is kept. */
+export function forgetToken() {
+  remember("token", null);
+}
+
+/**
+ * A request made as the player.
+ * @param {Parameters<typeof api>[0]} method
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+export async function signedIn(method, path, body) {
+  try {
+    return await api(method, path, { body, token: await myToken() });
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "bad_token")) throw error;
+    forgetToken();
+    return api(method, path, { body, token: await myToken() });
+  }
+}
+
+/**
+ * Change the player's name.
+ * @param {string} name
+ */
+export async function rename(name) {
+  remember("name", (await signedIn("PATCH", "/api/players/me", { name })).name);
+}
+
+/** @param {string} words */
+function anyOf(words) {
+  const list = words.split(" ");
+  return list[Math.floor(Math.random() * list.length)];
+}

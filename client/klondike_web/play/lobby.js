@@ -1,0 +1,273 @@
+/** `<klondike-lobby>`: the invitation, who has come, the rules, and saying ready. */
+
+import { explain } from "../common/api.js";
+import { h, playerName, redraw, setText } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import {
+  audienceInWords,
+  plural,
+  presetTitle,
+  raceInWords,
+  rulesInWords,
+} from "../common/words.js";
+import { audience, casterLink } from "./audience.js";
+import { askFirst, warning } from "./dialogs.js";
+import { go } from "./navigation.js";
+import { announce, say } from "./notices.js";
+import { levelName, offer, typicalTime } from "./offer.js";
+import { reactionButtons } from "./reactions.js";
+import { gameNumber, seriesScore } from "./series.js";
+import { playerHeader } from "./settings.js";
+import { copyBox } from "./sharing.js";
+import { sound } from "./sounds.js";
+
+/** @import {BotLevel, RaceUpdate, Racer} from "../common/protocol.js" */
+/** @import {Race} from "./race.js" */
+
+export class Lobby extends HTMLElement {
+  #race;
+  /** @type {BotLevel[]} */
+  #bots = [];
+  /** @type {Set<string> | null} */
+  #known = null;
+  #title = h("div", { class: "lobby-title" });
+  #invitation = h("section", { class: "panel invitation" });
+  #count = h("span", { class: "muted figures" });
+  #players = h("ul", { class: "seats", tabindex: 0, "aria-label": "Players" });
+  #freeSeats = h("div", { class: "free-seats" });
+  #rules = h("section", { class: "panel" });
+  #audience = h("section", { class: "panel" });
+  #actions = h("div", { class: "lobby-actions" });
+
+  /** @param {Race} race */
+  constructor(race) {
+    super();
+    this.#race = race;
+  }
+
+  connectedCallback() {
+    const players = h(
+      "section",
+      { class: "panel players" },
+      h("h2", {}, "Players ", this.#count),
+      this.#players,
+      this.#freeSeats,
+    );
+    const columns = [
+      h("div", {}, this.#invitation, players),
+      h("div", {}, this.#rules, this.#audience),
+    ];
+    this.append(
+      playerHeader(),
+      h("main", {}, this.#title, h("div", { class: "lobby-columns" }, columns), this.#actions),
+    );
+    offer().then(
+      ({ bots }) => {
+        this.#bots = bots;
+        if (this.isConnected) this.draw();
+      },
+      (error) => say(explain(error)),
+    );
+  }
+
+  draw() {
+    const race = /** @type {RaceUpdate} */ (this.#race.update);
+    const { me } = this.#race;
+    const { settings, players, series } = race;
+    const hosting = race.host === me;
+    const someoneReady = players.some((player) => player.ready && !player.bot);
+    const free = settings.seats - players.length;
+
+    redraw(this.#title, [series, players.map(({ name }) => name)], () => [
+      h("h1", { tabindex: -1 }, gameNumber(race) || `${presetTitle(settings.preset)} race`),
+      seriesScore(race, series, me),
+    ]);
+    redraw(this.#invitation, race.url, () => invitation(race));
+    setText(this.#count, `${players.length} of ${settings.seats}`);
+    this.#drawPlayers(race);
+    redraw(this.#freeSeats, [free, hosting, this.#bots], () =>
+      free ? this.#offerSeats(race, free) : reactionButtons(this.#race, ["good_luck", "thanks"]),
+    );
+    redraw(this.#rules, settings, () => [
+      h("h2", {}, "Rules"),
+      h(
+        "ul",
+        { class: "sentences" },
+        [...raceInWords(settings), ...rulesInWords(settings.rules)].map((words) =>
+          h("li", {}, words),
+        ),
+      ),
+    ]);
+    redraw(this.#audience, [settings, hosting, someoneReady, casterLink(race)], () =>
+      audience(race, hosting, () => this.draw()),
+    );
+    const waitingFor = free + players.filter((player) => !player.ready).length;
+    const ready = Boolean(this.#race.racer(me)?.ready);
+    redraw(this.#actions, [settings, hosting, ready, waitingFor, players.length], () =>
+      this.#offerActions(race, ready, waitingFor),
+    );
+  }
+
+  /** @param {RaceUpdate} race */
+  #drawPlayers(race) {
+    const { me, rows } = this.#race;
+    const newcomer = race.players.find(({ id }) => this.#known?.has(id) === false);
+    this.#known = new Set(race.players.map(({ id }) => id));
+    if (newcomer) {
+      announce(`${newcomer.name} has joined`);
+      sound("ahead");
+    }
+    redraw(this.#players, [race.players, race.host, this.#bots], () =>
+      race.players.map((player) => this.#seat(race, player)),
+    );
+    // Round trips change every few seconds, which is no reason to rebuild a row's buttons.
+    this.#players.querySelectorAll(".link-state").forEach((element, index) => {
+      const { id, level } = race.players[index];
+      const [row, bot] = [rows.get(id), this.#bots.find((known) => known.level === level)];
+      const trip = row?.round_trip ?? (id === me ? this.#race.socket.roundTrip : null);
+      if (bot) setText(element, `Usually wins in ${typicalTime(bot, race.settings.preset)}`);
+      else if (row?.online === false) setText(element, "Away");
+      else setText(element, trip === null ? "Connected" : `${trip} ms round trip`);
+    });
+  }
+
+  /**
+   * @param {RaceUpdate} race
+   * @param {Racer} player
+   */
+  #seat({ host }, player) {
+    const { me } = this.#race;
+    const roles = [player.id === me && "you", player.id === host && "host"].filter(Boolean);
+    const remove = {
+      class: "button quiet square small",
+      "aria-label": `Remove ${player.name}`,
+      "data-key": player.id,
+      onclick: () => this.#race.ask("remove", { player: player.id }),
+    };
+    return h(
+      "li",
+      { "data-player": player.id },
+      h(
+        "span",
+        { class: "avatar", "aria-hidden": "true" },
+        player.bot ? icon("bot") : [...player.name][0],
+      ),
+      h(
+        "div",
+        {},
+        h("div", {}, playerName(player), roles.length > 0 && h("small", {}, roles.join(", "))),
+        h("small", { class: "link-state figures" }),
+      ),
+      h(
+        "span",
+        { class: player.ready ? "readiness ready" : "readiness" },
+        player.ready ? [icon("check"), "Ready"] : "Not ready",
+      ),
+      host === me && player.id !== me && h("button", remove, icon("close")),
+    );
+  }
+
+  /**
+   * @param {RaceUpdate} race
+   * @param {number} free
+   */
+  #offerSeats(race, free) {
+    const seats = `${plural(free, "seat")} free`;
+    if (race.host !== this.#race.me) return h("small", {}, seats);
+    const buttons = this.#bots.map((bot) =>
+      h(
+        "button",
+        {
+          class: "button",
+          "data-key": bot.level,
+          onclick: () => this.#race.ask("add_bot", { level: bot.level }),
+        },
+        h("b", {}, `${levelName(bot)} bot`),
+        h("small", {}, typicalTime(bot, race.settings.preset)),
+      ),
+    );
+    return [
+      h("small", {}, `${seats}. Wait for a friend, or add a bot:`),
+      h("div", { class: "bot-buttons" }, buttons),
+    ];
+  }
+
+  /**
+   * @param {RaceUpdate} race
+   * @param {boolean} ready
+   * @param {number} waitingFor
+   */
+  #offerActions({ settings, host, players }, ready, waitingFor) {
+    const race = this.#race;
+    /** @type {(look: string, words: string, onclick: () => unknown, key?: string) => HTMLElement} */
+    const button = (look, words, onclick, key = words) =>
+      h("button", { class: `button ${look}`, "data-key": key, onclick }, words);
+    const leave = () => race.ask("leave") && go("/");
+    const question = {
+      title: "Cancel this race?",
+      detail: "Its link will stop working for everyone.",
+      yes: "Cancel the race",
+      no: "Keep it",
+    };
+    const hosting = host === race.me;
+    // Whatever could make the race unequal stands beside the button, where it cannot be missed.
+    const cautions = [
+      ...(settings.deal === "supplied"
+        ? ["The host chose this deal, and may know every card."]
+        : []),
+      ...audienceInWords(settings).slice(settings.spectators === "sealed" ? 1 : 0),
+    ];
+    return [
+      cautions.length > 0 && warning(cautions.join(" ")),
+      ready &&
+        h(
+          "p",
+          { class: "waiting" },
+          `You are ready. Waiting for ${plural(waitingFor, "more player")}…`,
+        ),
+      h(
+        "div",
+        { class: "buttons" },
+        button("quiet", "Leave", leave),
+        hosting &&
+          button("quiet", "Cancel race", () => askFirst(question, () => race.ask("cancel"))),
+        hosting && players.length > 1 && button("", "Start now", () => race.ask("start")),
+        button(
+          ready ? "large" : "primary large",
+          ready ? "Not ready" : "I’m ready",
+          () => race.ask("ready", { ready: !ready }),
+          "ready",
+        ),
+      ),
+    ];
+  }
+}
+
+/** @param {RaceUpdate} race */
+function invitation({ race, url, series, local_only: localOnly }) {
+  const code = series.id;
+  return [
+    h("h2", {}, "Invite"),
+    copyBox("invitation link", url, "gold"),
+    h(
+      "p",
+      {},
+      h("b", { class: "code" }, h("span", {}, code.slice(0, 4)), h("span", {}, code.slice(4))),
+      h("small", {}, "The code, for the home page"),
+    ),
+    h("img", {
+      src: `/api/races/${race}/qr.svg`,
+      alt: "The invitation link as a QR code",
+      width: 128,
+      height: 128,
+    }),
+    localOnly &&
+      warning(
+        "Nobody else can join: this link works only on this computer. To invite others, start the server with ",
+        h("code", {}, "--lan"),
+        ".",
+      ),
+  ];
+}
+
+customElements.define("klondike-lobby", Lobby);

@@ -1,0 +1,29 @@
+/** Going between the home page and a race without loading the page again. */
+
+/**
+ * @param {string} path
+ * @param {{ready?: boolean}} [intent] `ready` skips the lobby.
+ */
+export function go(path, intent = {}) {
+  history.pushState(null, "", path);
+  dispatchEvent(new PopStateEvent("popstate", { state: intent }));
+}
+
+/**
+ * The lasting link of a race, on the address that this page was opened at.
+ * @param {string} race
+ */
+export function pathOf(race) {
+  return `/r/${race.split("-")[0]}`;
+}
+
+/** Follow this page's own links in place. */
+export function followLinks() {
+  document.addEventListener("click", (event) => {
+    const path = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+    const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
+    if (!path || !plain || !/^\/(r\/.*)?$/.test(path)) return;
+    event.preventDefault();
+    go(path);
+  });
+}

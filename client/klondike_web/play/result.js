@@ -1,0 +1,186 @@
+/** The result: who placed where and why, the running score, and what to do next. */
+
+import { explain } from "../common/api.js";
+import { h, playerName } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import {
+  endingInWords,
+  ordinal,
+  outcomeInWords,
+  plural,
+  shownScore,
+  whyPlaced,
+} from "../common/words.js";
+import { signedIn } from "./identity.js";
+import { go, pathOf } from "./navigation.js";
+import { say } from "./notices.js";
+import { reactionButtons } from "./reactions.js";
+import { shortlist } from "./rivals.js";
+import { seriesScore } from "./series.js";
+
+/** @import {RaceUpdate, Result, Standing} from "../common/protocol.js" */
+/** @import {Race} from "./race.js" */
+
+const MOST_LISTED = 6;
+
+/**
+ * Carry an ended race's deal on alone and unranked.
+ * @param {HTMLButtonElement} button
+ * @param {string} race
+ * @param {number} [moves] How many of the player's moves to begin with; by default all.
+ */
+export async function playOn(button, race, moves) {
+  button.disabled = true;
+  try {
+    const { id } = await signedIn("POST", `/api/races/${race}/practice`, { moves });
+    go(pathOf(id));
+  } catch (error) {
+    say(explain(error));
+    button.disabled = false;
+  }
+}
+
+/**
+ * @param {Race} race
+ * @param {Result} result
+ * @param {{review: () => void, putAside: () => void}} actions
+ */
+export function resultCard(race, result, { review, putAside }) {
+  const update = /** @type {RaceUpdate} */ (race.update);
+  const { standings, series } = result;
+  const own = standings.find(({ id }) => id === race.me) ?? standings[0];
+  const victory = own.place === 1 && (race.alone ? own.status === "won" : own.decided_by !== "tie");
+  const midSeries = update.settings.best_of > 1 && !series.winner;
+  const invited = update.next && !midSeries && !race.alone && !race.movingOn;
+  const next = race.alone ? "New deal" : midSeries ? "Next game" : "Rematch";
+
+  const list = h("ol", { class: "standings", tabindex: 0, "aria-label": "Standings" });
+  const show = (/** @type {Standing[]} */ shown) =>
+    list.replaceChildren(...shown.map((standing) => standingRow(race, standings, standing)));
+  show(shortlist(standings, race.me, MOST_LISTED));
+  const showAll = h(
+    "button",
+    { class: "button quiet small show-all" },
+    `Show all ${standings.length}`,
+  );
+  showAll.addEventListener("click", () => {
+    show(standings);
+    list.focus();
+    showAll.remove();
+  });
+  const carryOn = h(
+    "button",
+    { class: "button unranked", "data-key": "on" },
+    icon("play"),
+    "Finish unranked",
+  );
+  carryOn.addEventListener("click", () => playOn(carryOn, result.race));
+
+  return h(
+    "section",
+    { class: victory ? "panel result victory" : "panel result", "aria-label": "Result" },
+    h(
+      "button",
+      {
+        class: "button quiet square put-aside",
+        "aria-label": "Look at the table",
+        "data-key": "aside",
+        onclick: putAside,
+      },
+      icon("close"),
+    ),
+    h(
+      "header",
+      {},
+      h(
+        "span",
+        { class: "medal", "aria-hidden": "true" },
+        victory ? icon("crown") : race.alone ? icon("flag") : ordinal(own.place),
+      ),
+      h("h2", { tabindex: -1, "data-key": "heading" }, headline(race, result, own)),
+      !race.alone &&
+        h(
+          "p",
+          { class: "muted" },
+          midSeries ? `Best of ${update.settings.best_of}. ` : "",
+          endingInWords(result.ending),
+        ),
+    ),
+    (series.played > 1 || midSeries) && seriesScore(update, series, race.me),
+    list,
+    standings.length > MOST_LISTED && showAll,
+    update.players.some(({ id, bot }) => !bot && id !== race.me) &&
+      reactionButtons(race, ["good_game", "well_played", "thanks"]),
+    h(
+      "footer",
+      {},
+      invited && h("p", { class: "invited", role: "status" }, "A rematch is waiting for you."),
+      h(
+        "button",
+        {
+          class: "button primary large",
+          "data-key": "next",
+          disabled: race.movingOn,
+          onclick: () => race.moveOn(),
+        },
+        race.movingOn ? "Shuffling…" : next,
+      ),
+      h(
+        "div",
+        { class: "buttons" },
+        own.status === "cut_off" && carryOn,
+        own.status !== "won" &&
+          h(
+            "button",
+            { class: "button", "data-key": "review", onclick: review },
+            icon("search"),
+            "Review",
+          ),
+        h("a", { class: "button", href: `/replay/${result.race}` }, icon("eye"), "Replay"),
+        h("a", { class: "button", href: "/" }, icon("home"), "Home"),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Race} race
+ * @param {Result} result
+ * @param {Standing} own
+ */
+function headline(race, { standings, series }, own) {
+  if (race.alone) return own.status === "won" ? "You won!" : "Game over";
+  const champion = standings.find(({ id }) => id === series.winner);
+  if (champion)
+    return champion === own
+      ? "You win the series!"
+      : [h("bdi", {}, champion.name), " wins the series"];
+  if (standings[1]?.place === 1) return "A dead heat";
+  return own.place === 1 ? "You win!" : [h("bdi", {}, standings[0].name), " wins"];
+}
+
+/**
+ * @param {Race} race
+ * @param {Standing[]} standings
+ * @param {Standing} standing
+ */
+function standingRow(race, standings, standing) {
+  const { rules } = /** @type {RaceUpdate} */ (race.update).settings;
+  const figures = [
+    outcomeInWords(standing),
+    plural(standing.moves, "move"),
+    plural(shownScore(rules, standing.score), "point"),
+  ];
+  return h(
+    "li",
+    { class: standing.id === race.me ? "own" : null, "data-player": standing.id },
+    !race.alone && h("span", { class: "standing-place figures" }, standing.place),
+    h(
+      "div",
+      {},
+      playerName(standing),
+      h("p", {}, whyPlaced(standings, standings.indexOf(standing))),
+      h("small", { class: "figures" }, figures.join(" · ")),
+    ),
+  );
+}

@@ -1,0 +1,154 @@
+/** The player's own game: moves show at once, and are kept until the server has answered them. */
+
+import { recall, remember } from "../common/storage.js";
+import { View } from "../game/view.js";
+
+/** @import {Ack, BoardUpdate, Move, Reject, Rules, ShownMove, Status} from "../common/protocol.js" */
+
+/** Refusals that are no verdict on the move, which is worth sending again. */
+const PASSING_TROUBLE = ["too_many", "unavailable", "internal"];
+const RESEND_MS = 500;
+
+export class Seat {
+  /** @type {ShownMove[]} The moves that the server has stored. */
+  history = [];
+  /** @type {Move[]} The moves made since. */
+  pending = [];
+  /** @type {Status} */
+  status = "playing";
+  /** Whether the server has found that no progress is possible. */
+  stuck = false;
+
+  /** How many of the pending moves have been sent on this connection. */
+  #sent = 0;
+  /** How many answers are still to come for moves that followed a refused one. */
+  #draining = 0;
+  #connected = false;
+  #race;
+  #send;
+
+  /**
+   * @param {BoardUpdate} update
+   * @param {Rules} rules
+   * @param {(request: {type: string} & Record<string, unknown>) => boolean} send
+   */
+  constructor(update, rules, send) {
+    this.#race = update.race;
+    this.#send = send;
+    /** The position after every move, pending ones included. */
+    this.view = new View(update.start, rules);
+    const unsent = recall("unsent");
+    const ours = unsent?.race === update.race && Array.isArray(unsent.moves);
+    this.#adopt(update, ours ? unsent.seq : 0, ours ? unsent.moves : []);
+  }
+
+  get moves() {
+    return this.history.length + this.pending.length;
+  }
+
+  /** @param {Move[]} moves Legal, in this order. */
+  play(moves) {
+    for (const move of moves) this.view.play(move);
+    if (moves.includes("U") || moves.includes("R")) this.stuck = false;
+    this.pending.push(...moves);
+    this.#keep();
+    this.#flush();
+  }
+
+  /** Answers to what was sent will not come; a board will. */
+  suspend() {
+    this.#connected = false;
+  }
+
+  /** @param {BoardUpdate} update The server's word on the game, after joining again. */
+  resume(update) {
+    this.#adopt(update, this.history.length, this.pending);
+  }
+
+  /** @param {Ack} ack */
+  acknowledge({ seq, shown, stuck = false }) {
+    if (this.#draining) return this.#drain();
+    if (seq !== this.history.length + 1 || !this.pending.length) return;
+    this.history.push([/** @type {Move} */ (this.pending.shift()), shown]);
+    this.#sent = Math.max(this.#sent - 1, 0);
+    this.stuck = stuck && !this.pending.includes("U") && !this.pending.includes("R");
+    if (shown.length) this.#rebuild();
+    if (!this.pending.length) this.#keep();
+  }
+
+  /**
+   * @param {Reject} reject
+   * @returns {boolean} Whether moves were taken back.
+   */
+  refuse({ seq, code }) {
+    if (this.#draining) this.#drain();
+    else if (seq === this.history.length + 1 && this.#sent) {
+      [this.#draining, this.#sent] = [this.#sent - 1, 0];
+      if (PASSING_TROUBLE.includes(code)) this.#pause();
+      else return this.abandon();
+    }
+    return false;
+  }
+
+  /**
+   * Go back to the last stored position.
+   * @returns {boolean} Whether that took back any moves.
+   */
+  abandon() {
+    const dropped = this.pending.splice(0).length > 0;
+    this.#rebuild();
+    this.#keep();
+    return dropped;
+  }
+
+  /**
+   * @param {BoardUpdate} update
+   * @param {number} seq How many moves came before `moves`.
+   * @param {Move[]} moves
+   */
+  #adopt({ history, status, stuck = false }, seq, moves) {
+    // If another tab has played on meanwhile, these moves were meant for a different position.
+    const stored = history.slice(seq);
+    const sameLine = history.length >= seq && stored.every(([move], at) => move === moves[at]);
+    this.pending = sameLine && status === "playing" ? moves.slice(stored.length) : [];
+    Object.assign(this, { history, status, stuck });
+    this.#sent = this.#draining = 0;
+    this.#connected = true;
+    this.#rebuild();
+    this.#keep();
+    this.#flush();
+  }
+
+  #rebuild() {
+    this.view = new View(this.view.start, this.view.rules, this.history);
+    for (const [index, move] of this.pending.entries()) {
+      if (this.view.refusal(move)) return void this.pending.splice(index);
+      this.view.play(move);
+    }
+  }
+
+  #flush() {
+    while (this.#connected && !this.#draining && this.#sent < this.pending.length) {
+      const [seq, move] = [this.history.length + this.#sent + 1, this.pending[this.#sent]];
+      if (!this.#send({ type: "move", race: this.#race, seq, move })) return;
+      this.#sent += 1;
+    }
+  }
+
+  #drain() {
+    this.#draining -= 1;
+    this.#flush();
+  }
+
+  #pause() {
+    this.#draining += 1;
+    setTimeout(() => this.#draining && this.#drain(), RESEND_MS);
+  }
+
+  /** Unanswered moves outlive the page, which a phone may discard at any moment. */
+  #keep() {
+    const unsent = { race: this.#race, seq: this.history.length, moves: this.pending };
+    if (this.pending.length) remember("unsent", unsent);
+    else if (recall("unsent")?.race === this.#race) remember("unsent", null);
+  }
+}

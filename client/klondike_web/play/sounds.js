@@ -1,0 +1,79 @@
+/** Sounds, synthesised so that there is nothing to download. */
+
+import { preferences } from "../common/preferences.js";
+
+/** Each is a list of notes: pitch in hertz, start and length in seconds. */
+const TUNES = {
+  up: [[880, 0, 0.12]],
+  refused: [[150, 0, 0.12]],
+  tick: [[587, 0, 0.12]],
+  go: [[1175, 0, 0.35]],
+  ahead: [
+    [659, 0, 0.12],
+    [988, 0.09, 0.2],
+  ],
+  behind: [
+    [494, 0, 0.12],
+    [370, 0.09, 0.2],
+  ],
+  won: [
+    [523, 0, 0.3],
+    [659, 0.11, 0.3],
+    [784, 0.22, 0.3],
+    [1047, 0.33, 0.7],
+  ],
+};
+
+/** @type {AudioContext | null} */
+let audio = null;
+
+/** Browsers let sound begin only from a gesture, and a phone suspends it again when locked. */
+function wake() {
+  if (preferences.sound === "off" || !("AudioContext" in window)) return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume().catch(() => {});
+}
+
+for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, wake, { capture: true });
+
+/** @param {keyof typeof TUNES | "card"} name */
+export function sound(name) {
+  if (preferences.sound === "off" || audio?.state !== "running") return;
+  if (name === "card") return flick(audio);
+  for (const [frequency, start, length] of TUNES[name]) {
+    const note = new OscillatorNode(audio, { type: "triangle", frequency });
+    ring(audio, note, note, audio.currentTime + start, length);
+  }
+}
+
+/**
+ * A card on felt: a puff of filtered noise.
+ * @param {AudioContext} context
+ */
+function flick(context) {
+  const buffer = context.createBuffer(1, context.sampleRate / 10, context.sampleRate);
+  buffer.copyToChannel(
+    Float32Array.from({ length: buffer.length }, () => Math.random() * 4 - 2),
+    0,
+  );
+  const noise = new AudioBufferSourceNode(context, { buffer });
+  const filter = new BiquadFilterNode(context, { type: "bandpass", frequency: 1700, Q: 0.8 });
+  ring(context, noise, noise.connect(filter), context.currentTime, 0.07);
+}
+
+/**
+ * @param {AudioContext} context
+ * @param {AudioScheduledSourceNode} source
+ * @param {AudioNode} output
+ * @param {number} at
+ * @param {number} length
+ */
+function ring(context, source, output, at, length) {
+  const volume = new GainNode(context, { gain: 0 });
+  volume.gain.setValueAtTime(0, at);
+  volume.gain.linearRampToValueAtTime(0.11, at + 0.005);
+  volume.gain.exponentialRampToValueAtTime(0.001, at + length);
+  output.connect(volume).connect(context.destination);
+  source.start(at);
+  source.stop(at + length);
+}
