@@ -78,7 +78,7 @@ class Api:
         if response.is_redirect:
             raise self._stranger(f"it redirects to {response.headers.get('location')!r:.100}")
         try:
-            fields = msgspec.json.decode(response.content)
+            fields = msgspec.json.decode(response.content or b"null")
             error_body = None if response.is_success else msgspec.convert(fields, Error)
         except msgspec.MsgspecError:
             if response.is_server_error:
@@ -86,6 +86,8 @@ class Api:
                     "unreachable", f"The server behind {url} is down (HTTP {response.status_code})."
                 ) from None
             raise self._stranger(f"HTTP {response.status_code}") from None
+        if error_body is not None and error_body.code == "not_found" and not self._reached:
+            raise self._stranger("HTTP 404")
         self._reached = True
         if error_body is not None:
             raise refusal(error_body.code, error_body.message)

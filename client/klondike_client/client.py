@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from types import NoneType
 from typing import Literal, Self
 
 from klondike_client.api import Api
@@ -106,6 +107,15 @@ class Client:
 
     async def cancel(self, race: str) -> None:
         await self._ask(requests.Cancel(await self._id(race)))
+
+    async def enable_caster(self, race: str, delay: float = 0) -> RaceLink:
+        """Issue a new ``caster_url``, which replaces any older one."""
+        path = f"/api/races/{await self._id(race)}/caster"
+        return await self._api.call("POST", path, RaceLink, {"delay": delay}, self.token)
+
+    async def revoke_caster(self, race: str) -> None:
+        path = f"/api/races/{await self._id(race)}/caster"
+        await self._api.call("DELETE", path, NoneType, token=self.token)
 
     async def replay(self, race: str) -> Replay:
         """The replay of a race that has ended."""

@@ -63,7 +63,8 @@ class Following(ABC):
         A reader that falls far behind misses the oldest; the attributes are always current.
         """
         reader = _Reader(self._link, self._over)
-        self._readers.add(reader)
+        if not self._over():
+            self._readers.add(reader)
         return reader
 
     async def close(self) -> None:
@@ -113,6 +114,8 @@ class Following(ABC):
         self._apply(update)
         for reader in self._readers:
             reader.unread.append(update)
+        if self._readers and self._over():
+            self._readers.clear()
 
 
 class _Reader(AsyncIterator[Update]):

@@ -196,7 +196,10 @@ class Link:
             while self._asked:
                 settle(self._asked.popleft(), False)
             self.wake()
-            await socket.close()
+            try:
+                await socket.close()
+            finally:
+                socket.transport.abort()
         return "the connection dropped"
 
     def _opened(self, opening: asyncio.Future[Error | bool]) -> None:

@@ -48,7 +48,9 @@ def command(
     ] = None,
 ) -> None:
     """Race bots against each other over real sockets, and save the replay."""
-    for flag, seconds in {"time-limit": time_limit, "countdown": countdown, "pace": pace}.items():
+    if not 0 < time_limit < math.inf:
+        raise CommandError(f"--time-limit must be more than 0 seconds, not {time_limit:g}.")
+    for flag, seconds in ("countdown", countdown), ("pace", pace):
         if not 0 <= seconds < math.inf:
             raise CommandError(f"--{flag} must be 0 seconds or more, not {seconds:g}.")
     if level not in LEVELS:
