@@ -13,13 +13,24 @@ export function backPattern() {
     }
   }
   const petals = [0, 90, 180, 270].map((angle) =>
-    shape("path", { d: placed(SUIT_SHAPES.S, 50, 58.5, 0.72), transform: `rotate(${angle} 50 70)` }),
+    shape("path", {
+      d: placed(SUIT_SHAPES.S, 50, 58.5, 0.72),
+      transform: `rotate(${angle} 50 70)`,
+    }),
   );
   return [
     shape("rect", { class: "deck-back-field", x: 4, y: 4, width: 92, height: 132, rx: 5 }),
     inked("back-lattice", lattice),
     shape("rect", { class: "deck-back-rule", x: 8, y: 8, width: 84, height: 124, rx: 2.5 }),
-    inked("back-medal", placed("M0 -38Q11 -16 30 0Q11 16 0 38Q-11 16 -30 0Q-11 -16 0 -38Z", 50, 70, 1.1)),
-    shape("g", { class: "deck-back-gilt" }, ...petals, shape("path", { d: dot(50, 70, 2.4) + placed(STAR, 50, 44, 4) + placed(STAR, 50, 96, 4) })),
+    inked(
+      "back-medal",
+      placed("M0 -38Q11 -16 30 0Q11 16 0 38Q-11 16 -30 0Q-11 -16 0 -38Z", 50, 70, 1.1),
+    ),
+    shape(
+      "g",
+      { class: "deck-back-gilt" },
+      ...petals,
+      shape("path", { d: dot(50, 70, 2.4) + placed(STAR, 50, 44, 4) + placed(STAR, 50, 96, 4) }),
+    ),
   ];
 }

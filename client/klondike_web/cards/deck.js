@@ -6,13 +6,25 @@ import { courtPicture, isCourt } from "./courts.js";
 import { RANK_STROKES, SUIT_SHAPES, inked, placed, shape } from "./outlines.js";
 
 /** Pips as [column, row], each from -1 to 1. Those below the middle hang upside down. */
-const CORNERS = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
+const CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [-1, 1],
+  [1, 1],
+];
 const SIX = [...CORNERS, [-1, 0], [1, 0]];
 const EIGHT_AT_SIDES = [...CORNERS, ...CORNERS.map(([column, row]) => [column, row / 3])];
 /** @type {Record<string, number[][]>} */
 const PIPS = {
-  2: [[0, -1], [0, 1]],
-  3: [[0, -1], [0, 0], [0, 1]],
+  2: [
+    [0, -1],
+    [0, 1],
+  ],
+  3: [
+    [0, -1],
+    [0, 0],
+    [0, 1],
+  ],
   4: CORNERS,
   5: [...CORNERS, [0, 0]],
   6: SIX,
@@ -63,7 +75,14 @@ function drawFace(rank, suit) {
   const [stroke, mark] = [RANK_STROKES[rank], SUIT_SHAPES[suit]];
   const picture = isCourt(rank) ? courtPicture(rank, suit) : pipPicture(rank, mark);
   // The panel keeps the suit in the corner from being counted as a pip.
-  const panel = shape("rect", { class: "deck-panel", x: -43, y: -48.5, width: 86, height: 97, rx: 4 });
+  const panel = shape("rect", {
+    class: "deck-panel",
+    x: -43,
+    y: -48.5,
+    width: 86,
+    height: 97,
+    rx: 4,
+  });
   return sheet(
     `deck-${suit}`,
     shape(
@@ -77,7 +96,10 @@ function drawFace(rank, suit) {
       "g",
       { class: "deck-large" },
       inked("rank", placed(stroke, rank === "T" ? 9.5 : 10, 8, 1.14)),
-      inked("pips", placed(mark, 78, 20.5, 1.5) + placed(mark, 20, 56, 1.3) + placed(mark, 59, 99, 3.2)),
+      inked(
+        "pips",
+        placed(mark, 78, 20.5, 1.5) + placed(mark, 20, 56, 1.3) + placed(mark, 59, 99, 3.2),
+      ),
     ),
   );
 }

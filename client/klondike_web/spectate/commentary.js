@@ -1,0 +1,133 @@
+/** Picks the moments worth a word out of a race's changing counts. */
+
+import { places } from "../common/places.js";
+import { clock, plural } from "../common/words.js";
+import { DECK_SIZE } from "./runners.js";
+
+/** @import {Row} from "../common/protocol.js" */
+
+/**
+ * @typedef {object} Moment
+ * @property {number} time Milliseconds from the start.
+ * @property {string} player
+ * @property {"lead" | "finish" | "progress" | "setback" | "reaction"} kind
+ * @property {string} words What follows the player's name.
+ */
+
+/** A lead that lasts less than this is not kept, or a close race would bury everything else. */
+const BRIEF_LEAD_MS = 4000;
+/** In a larger field, only the leader's milestones are news. */
+const SMALL_FIELD = 8;
+const KEPT = 1000;
+
+export class Commentary {
+  /** @type {Moment[]} Oldest first. */
+  moments = [];
+  /** @type {Map<string, Row>} */
+  #rows = new Map();
+  /** @type {string | null} */
+  #leader = null;
+  /** @type {Set<string>} Milestones already told, which undo could otherwise repeat. */
+  #told = new Set();
+
+  /**
+   * @param {number} time
+   * @param {Row[]} changed
+   */
+  observe(time, changed) {
+    const before = changed.map((row) => this.#rows.get(row.id));
+    for (const row of changed) this.#rows.set(row.id, row);
+    this.#followLead(time, changed);
+    changed.forEach((row, index) => this.#compare(time, before[index], row));
+  }
+
+  /**
+   * Catch up on a race joined late, as far as its graph tells the story.
+   * @param {Record<string, [number, number][]>} points
+   * @param {boolean} byCards Whether cards up decide who leads.
+   */
+  recap(points, byCards) {
+    const rows = [...this.#rows.values()];
+    const steps = Object.entries(points).flatMap(([player, line]) =>
+      line.map(([time, cards]) => ({ time, player, cards })),
+    );
+    let [leader, most] = ["", 0];
+    this.moments = [];
+    for (const { time, player, cards } of byCards ? steps.sort((a, b) => a.time - b.time) : []) {
+      if (cards <= most) continue;
+      if (player !== leader && rows.length > 1) this.#newLeader(time, player);
+      [leader, most] = [player, cards];
+    }
+    for (const row of rows) this.#tellEnding(row.time ?? 0, row);
+    this.moments.sort((a, b) => a.time - b.time);
+  }
+
+  /** @param {Moment} moment */
+  tell(moment) {
+    if (this.moments.push(moment) > KEPT) this.moments.shift();
+  }
+
+  /**
+   * @param {number} time
+   * @param {Row[]} changed
+   */
+  #followLead(time, changed) {
+    const leader = this.#rows.get(this.#leader ?? "");
+    const rivals = !leader || changed.includes(leader) ? this.#rows.values() : [leader, ...changed];
+    const [first, second] = places(rivals);
+    if (!second || second.place === 1 || first.id === this.#leader || !first.foundation) return;
+    this.#leader = first.id;
+    if (first.status === "playing") this.#newLeader(time, first.id);
+  }
+
+  /**
+   * @param {number} time
+   * @param {string} player
+   */
+  #newLeader(time, player) {
+    const lastLead = () => this.moments.findLast((moment) => moment.kind === "lead");
+    const last = lastLead();
+    if (last && time - last.time < BRIEF_LEAD_MS)
+      this.moments.splice(this.moments.indexOf(last), 1);
+    if (lastLead()?.player !== player)
+      this.tell({ time, player, kind: "lead", words: "takes the lead" });
+  }
+
+  /**
+   * @param {number} time
+   * @param {Row | undefined} before
+   * @param {Row} row
+   */
+  #compare(time, before, row) {
+    if (!before) return;
+    const player = row.id;
+    if (row.status !== before.status) return this.#tellEnding(row.time ?? time, row);
+    if (row.status !== "playing") return;
+    if (row.online !== before.online) {
+      const words = row.online ? "is back" : "has lost the connection";
+      this.tell({ time, player, kind: row.online ? "progress" : "setback", words });
+    }
+    if (this.#rows.size > SMALL_FIELD && player !== this.#leader) return;
+    const half = DECK_SIZE / 2;
+    for (const words of [
+      before.face_down > 0 && row.face_down === 0 && "has turned every card",
+      before.foundation < half && row.foundation >= half && "is halfway home",
+    ]) {
+      if (!words || this.#told.has(player + words)) continue;
+      this.#told.add(player + words);
+      this.tell({ time, player, kind: "progress", words });
+    }
+  }
+
+  /**
+   * @param {number} time
+   * @param {Row} row
+   */
+  #tellEnding(time, { id: player, status, foundation }) {
+    if (status === "won")
+      this.tell({ time, player, kind: "finish", words: `finishes in ${clock(time, 1)}` });
+    if (status !== "stopped" && status !== "stuck") return;
+    const words = `${status === "stuck" ? "runs out of moves" : "stops"} with ${plural(foundation, "card")} up`;
+    this.tell({ time, player, kind: "setback", words });
+  }
+}

@@ -1,0 +1,140 @@
+/** The stream overlay: /overlay/CODE follows a link, and /overlay?player=ID follows a player. */
+
+import { api } from "../../common/api.js";
+import { h, setText } from "../../common/dom.js";
+import { presetTitle } from "../../common/words.js";
+import { Feed } from "../feed.js";
+import { isPassing, keepTrying, newestRace, raceAfter } from "../following.js";
+import { idInPath, oncePerFrame } from "../parts.js";
+import { victory } from "../runners.js";
+import { raceClock, seriesInWords, seriesScore } from "../scoreboard.js";
+import { SIDE_BY_SIDE, arrange } from "../stage.js";
+import { Table } from "../table.js";
+import { Track } from "../track.js";
+
+/** @import {Runner} from "../runners.js" */
+
+const TICK_MS = 250;
+
+const query = new URLSearchParams(location.search);
+const player = query.get("player")?.trim() ?? "";
+const options = {
+  boards: isOn("boards"),
+  live: isOn("live"),
+  rows: Math.round(amount("rows", 8, 1, 50)),
+  scale: amount("scale", 1, 0.25, 4),
+};
+
+const [time, note, title] = [h("span", { class: "time" }), h("span"), h("h1")];
+const track = new Track();
+const scoreboard = h(
+  "section",
+  { class: "scoreboard", hidden: true },
+  h("div", { class: "scoreboard-top figures" }, h("div", {}, title, note), time),
+  track.element,
+);
+const notice = h("p", { class: "overlay-notice", role: "status" });
+const boards = h("div", { class: "overlay-boards" });
+const redraw = oncePerFrame(draw);
+/** @type {Map<string, Table>} */
+let tables = new Map();
+/** @type {Feed | null} */
+let feed = null;
+/** @type {{id: string, since: number} | null} The followed player's newest race, and when it was noticed. */
+let noticed = null;
+
+/** @param {string} name */
+function isOn(name) {
+  return query.has(name) && !/^(0|false|no|off)$/i.test(query.get(name) ?? "");
+}
+
+/**
+ * @param {string} name
+ * @param {number} usual
+ * @param {number} least
+ * @param {number} most
+ */
+function amount(name, usual, least, most) {
+  return Math.min(
+    Math.max(parseFloat(query.get(name)?.replace(",", ".") ?? "") || usual, least),
+    most,
+  );
+}
+
+/** @param {string} id */
+function watch(id) {
+  feed?.close();
+  feed = new Feed(id, { key: location.hash.slice(1), live: options.live }, redraw);
+  tables = arrange(boards, tables, [], () => new Table());
+}
+
+async function followPlayer() {
+  const { id } = await api("GET", `/api/players/${encodeURIComponent(player)}/race`);
+  if (id === feed?.id) return;
+  if (!noticed || noticed.id !== id) noticed = { id, since: performance.now() };
+  // A delayed view is given the time to reach the moment at which the player moved on.
+  if (!feed || feed.over || performance.now() - noticed.since >= feed.vantage.delay * 1000)
+    watch(id);
+}
+
+async function followLink() {
+  const next = feed ? await raceAfter(feed) : await newestRace(idInPath());
+  if (next) watch(next);
+}
+
+/**
+ * The leaders, with the followed player in the last place if they are not among them.
+ * @param {Runner[]} runners
+ * @param {number} count
+ */
+function featured(runners, count) {
+  const followed = runners.findIndex(({ id }) => id === player);
+  return followed < count
+    ? runners.slice(0, count)
+    : [...runners.slice(0, count - 1), runners[followed]];
+}
+
+function draw() {
+  const watched = feed;
+  if (watched?.refusal) setText(notice, watched.refusal);
+  if (!watched?.race || !watched.ready) return;
+  const { race, result, vantage } = watched;
+  const [runners, clock] = [watched.runners(), raceClock(watched)];
+  setText(notice, "");
+  scoreboard.hidden = false;
+  scoreboard.dataset.race = race.race;
+  scoreboard.classList.toggle("urgent", clock.urgent);
+  setText(title, result ? victory(runners) : presetTitle(race.settings.preset));
+  setText(time, clock.time);
+  setText(
+    note,
+    [seriesInWords(watched), watched.lost ? "reconnecting…" : clock.note]
+      .filter(Boolean)
+      .join(" · "),
+  );
+  track.show(featured(runners, options.rows), race.settings, { wins: seriesScore(watched) });
+
+  const visible = options.boards && vantage.boards && ["running", "ended"].includes(race.phase);
+  const shown = visible ? featured(runners, SIDE_BY_SIDE).sort((a, b) => a.seat - b.seat) : [];
+  tables = arrange(boards, tables, shown, () => new Table());
+  for (const runner of shown) tables.get(runner.id)?.show(runner, watched.positionOf(runner.id));
+  watched.want([...tables.keys()]);
+}
+
+document.documentElement.style.fontSize = `${options.scale * 24}px`;
+document.body.append(h("main", {}, scoreboard, notice, boards));
+if (player || idInPath()) {
+  setInterval(redraw, TICK_MS);
+  keepTrying(player ? followPlayer : followLink, (error) => {
+    if (!feed)
+      setText(
+        notice,
+        isPassing(error) ? "Connecting…" : player ? "Waiting for the next race" : error.message,
+      );
+  });
+} else {
+  setText(
+    notice,
+    "This overlay follows nothing yet. Open a race on the Watch page and choose Overlay for its address.",
+  );
+}

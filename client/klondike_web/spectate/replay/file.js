@@ -1,0 +1,262 @@
+/** Reading a replay, from the server or from a file that has been through who knows what editor. */
+
+import { DECK } from "./shuffle.js";
+
+/** @import {Card, Deal, Move, Rules, Settings, Status} from "../../common/protocol.js" */
+
+/**
+ * @typedef {object} ReplayPlayer
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} bot
+ * @property {number} place
+ * @property {Status | null} status
+ * @property {[number, Move][]} moves
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {string} race
+ * @property {number | null} date
+ * @property {string | null} preset
+ * @property {Rules} rules
+ * @property {Settings["ranking"]} ranking
+ * @property {number | null} duration
+ * @property {string} seed
+ * @property {string} commitment
+ * @property {string | null} origin
+ * @property {Deal} deal
+ * @property {ReplayPlayer[]} players
+ */
+
+const FORMAT = 1;
+const MAX_MEGABYTES = 50;
+const AGAIN = "Download the replay again.";
+
+/** The values each rule may take; the first is what it is when left out. */
+const RULES = {
+  draw: [1, 3],
+  open_waste: [false, true],
+  reshuffle: [false, true],
+  take_back: [true, false],
+  empty_column: ["king", "any"],
+  group_limit: [false, true],
+  aces_first: [false, true],
+  undo: [true, false],
+  scoring: ["standard", "vegas"],
+};
+
+/** A replay that cannot be shown. The message says why, and what to do. */
+export class BadReplay extends Error {}
+
+/**
+ * The JSON in a file.
+ * @param {Blob} file
+ * @returns {Promise<unknown>}
+ */
+export async function jsonIn(file) {
+  if (file.size > MAX_MEGABYTES * 1e6)
+    throw new BadReplay(`It is over ${MAX_MEGABYTES} MB, too large to be a replay.`);
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new BadReplay("It cannot be read. Choose the replay's own .json file, not a folder.");
+  });
+  const bytes = new Uint8Array(buffer);
+  if (["31,139", "80,75"].includes(String(bytes.slice(0, 2))))
+    throw new BadReplay("It is compressed. Unpack it, and open the .json file inside.");
+  // Old Windows tools end a file with Ctrl-Z, and interrupted ones pad it with zeros.
+  const text = decoded(bytes).replaceAll("\0", "").replace("\x1a", "").trim();
+  if (!text) throw new BadReplay(`It is empty. ${AGAIN}`);
+  if (text.startsWith("<"))
+    throw new BadReplay("It is a web page. Use the Download button on the replay's page instead.");
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!text.startsWith("{"))
+      throw new BadReplay(
+        "It is not a replay. A replay is a .json file from a replay's Download button.",
+      );
+    throw new BadReplay(
+      `Its JSON is cut short or damaged (${/** @type {Error} */ (error).message}). ${AGAIN}`,
+    );
+  }
+}
+
+/** @param {Uint8Array} bytes */
+function decoded(bytes) {
+  // JSON starts with an ASCII character, so without a byte-order mark a zero byte gives UTF-16 away.
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || second === 0)
+    return new TextDecoder("utf-16le").decode(bytes);
+  if ((first === 0xfe && second === 0xff) || first === 0)
+    return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/**
+ * Check the shape of a replay and fill in what it may leave out. Its moves are judged when played.
+ * @param {any} json
+ * @returns {Replay}
+ */
+export function parseReplay(json) {
+  if (Array.isArray(json) || Array.isArray(json?.items))
+    throw new BadReplay("It holds a list. Save one replay in a file of its own, and open that.");
+  if (!isObject(json) || !("format" in json))
+    throw new BadReplay('It is not a replay: it has no "format". Use a replay\'s Download button.');
+  need(isCount(json.format) && json.format >= 1, "format", "a whole number");
+  if (json.format > FORMAT)
+    throw new BadReplay(
+      `It is in format ${json.format}, and this server reads up to ${FORMAT}. Open it on a newer server.`,
+    );
+  need(typeof json.race === "string", "race", "the race's id");
+  need(Array.isArray(json.players) && json.players.length > 0, "players", "a list of players");
+  /** @type {ReplayPlayer[]} */
+  const players = json.players.map(parsePlayer);
+  need(
+    new Set(players.map(({ id }) => id)).size === players.length,
+    "players",
+    "each with an id of their own",
+  );
+  return {
+    race: json.race,
+    date: isCount(json.date) && json.date < 1e11 ? json.date : null,
+    preset: typeof json.preset === "string" ? json.preset : null,
+    rules: parseRules(json.rules),
+    ranking: oneOf(json.ranking, ["time", "moves", "score"], "ranking"),
+    duration: isCount(json.duration) ? json.duration : null,
+    seed: hex(json.seed, "seed"),
+    commitment: hex(json.commitment, "commitment"),
+    origin: typeof json.origin === "string" ? json.origin : null,
+    deal: parseDeal(json.deal),
+    players,
+  };
+}
+
+/**
+ * @param {any} rules
+ * @returns {Rules}
+ */
+function parseRules(rules) {
+  need(isObject(rules), "rules", "an object");
+  const unknown = Object.keys(rules).find(
+    (name) => name !== "passes" && !Object.hasOwn(RULES, name),
+  );
+  if (unknown !== undefined)
+    throw new BadReplay(
+      `It has a rule, "${unknown.slice(0, 40)}", that this server does not know. Open it on a newer server.`,
+    );
+  const passes = rules.passes ?? null;
+  need(
+    passes === null || (isCount(passes) && passes > 0),
+    "rules.passes",
+    "a whole number, or null",
+  );
+  const chosen = Object.entries(RULES).map(([name, values]) => [
+    name,
+    oneOf(rules[name], values, `rules.${name}`),
+  ]);
+  return { ...Object.fromEntries(chosen), passes };
+}
+
+/**
+ * @param {any} deal
+ * @returns {Deal}
+ */
+function parseDeal(deal) {
+  need(Array.isArray(deal?.tableau) && deal.tableau.length === 7, "deal.tableau", "7 columns");
+  const pile = (
+    /** @type {any} */ cards,
+    /** @type {number} */ size,
+    /** @type {string} */ field,
+  ) => {
+    need(Array.isArray(cards) && cards.length === size, field, `a list of ${size} cards`);
+    return /** @type {Card[]} */ (cards);
+  };
+  /** @type {Card[][]} */
+  const tableau = deal.tableau.map((/** @type {any} */ cards, /** @type {number} */ index) =>
+    pile(cards, index + 1, `deal.tableau[${index}]`),
+  );
+  const stock = pile(deal.stock, 24, "deal.stock");
+  const missing = DECK.find((card) => !tableau.flat().includes(card) && !stock.includes(card));
+  if (missing) throw new BadReplay(`Its deal has no ${missing}. ${AGAIN}`);
+  return { tableau, stock };
+}
+
+/**
+ * @param {any} player
+ * @param {number} index
+ * @returns {ReplayPlayer}
+ */
+function parsePlayer(player, index) {
+  const at = `players[${index}]`;
+  need(typeof player?.name === "string", `${at}.name`, "text");
+  need(isCount(player.place) && player.place > 0, `${at}.place`, "a whole number from 1");
+  need(Array.isArray(player.moves), `${at}.moves`, "a list");
+  let before = 0;
+  for (const [number, move] of player.moves.entries()) {
+    const field = `${at}.moves[${number}]`;
+    need(
+      Array.isArray(move) && isCount(move[0]) && typeof move[1] === "string",
+      field,
+      'like [1500, "7H>T3"]',
+    );
+    need(move[0] >= before, field, "no earlier than the move before it");
+    before = move[0];
+  }
+  return {
+    id:
+      typeof player.id === "string" && /^[\w-]+$/.test(player.id)
+        ? player.id
+        : `player-${index + 1}`,
+    name: player.name,
+    bot: oneOf(player.bot, [false, true], `${at}.bot`),
+    place: player.place,
+    status: oneOf(player.status, [null, "won", "stopped", "stuck", "cut_off"], `${at}.status`),
+    moves: player.moves,
+  };
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} field
+ */
+function hex(value, field) {
+  need(typeof value === "string" && /^[0-9a-f]{64}$/i.test(value), field, "64 hex digits");
+  return String(value).toLowerCase();
+}
+
+/**
+ * @param {any} value
+ * @param {unknown[]} choices The first is the default.
+ * @param {string} field
+ */
+function oneOf(value, choices, field) {
+  need(
+    choices.includes(value ?? choices[0]),
+    field,
+    choices.map((choice) => JSON.stringify(choice)).join(" or "),
+  );
+  return value ?? choices[0];
+}
+
+/**
+ * @param {boolean} holds
+ * @param {string} field
+ * @param {string} expected
+ */
+function need(holds, field, expected) {
+  if (!holds) throw new BadReplay(`Its ${field} must be ${expected}. ${AGAIN}`);
+}
+
+/** @param {unknown} value */
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** @param {any} value */
+function isCount(value) {
+  return Number.isSafeInteger(value) && value >= 0;
+}

@@ -1,0 +1,56 @@
+/** What the clock and the series score of a watched race say. */
+
+import { clock } from "../common/words.js";
+
+/** @import {Feed} from "./feed.js" */
+
+const URGENT_MS = 30_000;
+
+/**
+ * @param {Feed} feed
+ * @returns {{time: string, note: string, urgent: boolean}}
+ */
+export function raceClock(feed) {
+  const { phase, ends_at: end = null, players = [], settings } = feed.race ?? {};
+  const calm = (/** @type {string} */ time, /** @type {string} */ note) => ({
+    time,
+    note,
+    urgent: false,
+  });
+  if (phase === "lobby")
+    return calm(
+      clock(0),
+      `${players.filter(({ ready }) => ready).length} of ${settings?.seats} ready`,
+    );
+  if (phase === "countdown")
+    return { time: String(Math.ceil(-feed.elapsed() / 1000)), note: "starting", urgent: true };
+  if (phase === "cancelled") return calm(clock(0), "cancelled");
+  if (phase === "ended") return calm(clock(feed.elapsed()), "final");
+  if (end === null) return calm(clock(feed.elapsed()), "no time limit");
+  const left = end - feed.now();
+  return {
+    time: clock(feed.elapsed()),
+    note: `${clock(left + 999)} left`,
+    urgent: left < URGENT_MS,
+  };
+}
+
+/**
+ * `Race 2 of a best of 3`; empty for a lone race.
+ * @param {Feed} feed
+ */
+export function seriesInWords({ race }) {
+  if (!race) return "";
+  const { series, settings, phase } = race;
+  const number = series.played + (phase === "ended" ? 0 : 1);
+  if (settings.best_of > 1) return `Race ${number} · best of ${settings.best_of}`;
+  return number > 1 ? `Race ${number}` : "";
+}
+
+/**
+ * Each player's wins on this link; null for a lone race.
+ * @param {Feed} feed
+ */
+export function seriesScore(feed) {
+  return (seriesInWords(feed) && (feed.result ?? feed.race)?.series.wins) || null;
+}

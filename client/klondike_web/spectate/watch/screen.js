@@ -1,0 +1,115 @@
+/** One race from lobby to replay: live while it runs, and then replayed if its boards were unseen. */
+
+import { api } from "../../common/api.js";
+import { fill, h, redraw } from "../../common/dom.js";
+import { Feed } from "../feed.js";
+import { control, placard } from "../parts.js";
+import { SPEEDS } from "../replay/transport.js";
+import { ReplayViewer } from "../replay/viewer.js";
+import { LiveRace } from "./live.js";
+
+/** @import {RaceUpdate} from "../../common/protocol.js" */
+
+/** About how long a replay that starts by itself should last. */
+const RECAP_MS = 45_000;
+/** How long a result stays up before the featured race may move on. */
+const LINGER_MS = 6000;
+const RETRY_MS = 2000;
+
+export class Screen {
+  #banner = h("p", { class: "warning banner", role: "status" });
+  #body = h("div");
+  element = h("div", {}, this.#banner, this.#body);
+  /** @type {ReplayViewer | null} */
+  #replay = null;
+  #replayAsked = false;
+  /** @type {string | null} A race that is on offer, and waits for the visitor. */
+  #offered = null;
+  #busyAt = performance.now();
+  #closed = false;
+  #live;
+
+  /**
+   * @param {string} id
+   * @param {{key?: string, live?: boolean}} options
+   */
+  constructor(id, options) {
+    this.feed = new Feed(id, options, () => this.#update());
+    this.#live = new LiveRace(this.feed);
+  }
+
+  /** Whether the visitor is studying the replay. */
+  get held() {
+    return this.#replay?.touched ?? false;
+  }
+
+  /** Whether there has been nothing new to see for a while. */
+  spent() {
+    if (!this.feed.over || this.#replay?.transport.playing) this.#busyAt = performance.now();
+    return this.feed.refusal !== null || performance.now() - this.#busyAt > LINGER_MS;
+  }
+
+  /**
+   * Point to another race without leaving this one.
+   * @param {string} address
+   */
+  offer(address) {
+    this.#offered = address;
+    this.#drawBanner();
+  }
+
+  close() {
+    this.#closed = true;
+    this.feed.close();
+    this.#live.close();
+    this.#replay?.close();
+  }
+
+  #update() {
+    const { race, refusal, result, ready } = this.feed;
+    this.#drawBanner();
+    if (refusal) return void fill(this.#body, cannotWatch(refusal));
+    if (this.#replay || !race || !ready) return;
+    if (result && !this.#live.sawBoards && !this.#replayAsked) this.#rollReplay(race);
+    if (!this.#body.contains(this.#live.element)) fill(this.#body, this.#live.element);
+    this.#live.redraw();
+  }
+
+  #drawBanner() {
+    const [{ lost, keyRefusal }, offered] = [this.feed, this.#offered];
+    redraw(this.#banner, [lost, keyRefusal, offered], () => {
+      if (offered)
+        return h("span", {}, "Another race is on. ", h("a", { href: offered }, "Watch it"));
+      return lost
+        ? "The connection is lost. Reconnecting…"
+        : keyRefusal && `${keyRefusal} This is the public view.`;
+    });
+  }
+
+  /** @param {RaceUpdate} race */
+  async #rollReplay({ race, players }) {
+    this.#replayAsked = true;
+    const json = await api("GET", `/api/races/${race}/replay`).catch(() => null);
+    if (this.#closed) return;
+    if (!json)
+      return void setTimeout(
+        () => this.#rollReplay(/** @type {RaceUpdate} */ (this.feed.race)),
+        RETRY_MS,
+      );
+    const replay = (this.#replay = new ReplayViewer(json, {
+      hosted: true,
+      seats: players.map(({ id }) => id),
+    }));
+    this.#live.close();
+    fill(this.#body, replay.element);
+    const brisk = SPEEDS.find(
+      (speed) => speed >= 1 && replay.timeline.duration / speed <= RECAP_MS,
+    );
+    replay.transport.play(brisk ?? SPEEDS.at(-1));
+  }
+}
+
+/** @param {string} why */
+export function cannotWatch(why) {
+  return placard("Nothing to watch here", why, control("eye", "See other races", "/watch", "gold"));
+}
