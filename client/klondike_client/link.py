@@ -24,6 +24,7 @@ T = TypeVar("T")
 MISSED_BEATS = 3
 _DISMISSALS = ("seat_taken", "removed", "caster_revoked")
 """The errors that arrive unasked, and end the link whatever was being asked."""
+_MARKER = Ping(sent=-1)
 _MAX_FRAME = 64 * 2**20
 _SHARED_FRAME_SIZES = range(1024, 2**18)
 # Every seat of a race gets the same large frames, so bots in one process decode each once.
@@ -129,11 +130,12 @@ class Link:
             except Exception as error:
                 waiter.set_exception(error)
 
-    def _put(self, request: Request) -> asyncio.Future[Error | bool]:
+    def _put(self, request: Request | None) -> asyncio.Future[Error | bool]:
         # Errors do not name their request, and many requests have no answer of their own. But they
-        # are done in order, so the sure reply to a second hello marks the end of the one before it.
-        self.send(request)
-        self.send(Hello(self._token))
+        # are done in order, so the pong to a ping sent behind one marks its end.
+        if request is not None:
+            self.send(request)
+        self.send(_MARKER)
         self._asked.append(asyncio.get_running_loop().create_future())
         return self._asked[-1]
 
@@ -185,7 +187,7 @@ class Link:
         chores = [asyncio.create_task(chore) for chore in (self._write(socket), self._beat())]
         try:
             self.send(Hello(self._token))
-            self._put(self._listener.opening() or Ping(_now())).add_done_callback(self._opened)
+            self._put(self._listener.opening()).add_done_callback(self._opened)
             with suppress(ConnectionClosed):
                 while self._socket is socket and self.failure is None:
                     self._receive(await socket.recv())
@@ -233,7 +235,9 @@ class Link:
             raise Unreachable(
                 "bad_answer", f"Cannot read what the server sent; is it a newer version? {error}"
             ) from None
-        if isinstance(update, Pong):
+        if isinstance(update, Pong) and update.sent == _MARKER.sent:
+            settle(self._asked.popleft(), True)
+        elif isinstance(update, Pong):
             self._round_trip = min(max(_now() - update.sent, 0), 600_000)
         elif isinstance(update, Error):
             self._refused(update)
@@ -246,8 +250,6 @@ class Link:
             self.restart()
         elif error.code in _DISMISSALS or not self._asked:
             self.fail(refusal(error.code, error.message))
-        elif error.code == "repeated_hello":
-            settle(self._asked.popleft(), True)
         else:
             settle(self._asked[0], error)
 

@@ -1,6 +1,7 @@
 """Text for a terminal, where names and files are other people's and must stay text."""
 
 from collections.abc import Iterable
+from unicodedata import category
 
 from rich.cells import cell_len
 
@@ -11,11 +12,16 @@ from klondike_engine.race.ranking import Placing
 _HEADINGS = ("Place", "Player", "Result", "Foundation", "Moves", "Score")
 _TEXT_COLUMNS = (1, 2)
 _LONGEST_NAME = 60
+_CONTROLS = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_JOINERS = "\u200c\u200d"
+"""Emoji and several scripts are spelled with these."""
 
 
 def printable(text: str) -> str:
     """Control characters are spelled out, so that they cannot drive the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(
+        ascii(c)[1:-1] if category(c) in _CONTROLS and c not in _JOINERS else c for c in text
+    )
 
 
 def counted(count: int, noun: str) -> str:

@@ -79,6 +79,11 @@ def test_names_cannot_drive_the_terminal(verify, place):
     assert shown.replace("\n", "").isprintable()
 
 
+def test_a_name_spelled_with_joiners_is_shown_as_it_is(verify):
+    name = "\U0001f468\u200d\U0001f52c"
+    assert name in verify(TEXT.replace("Süd", name).encode())[1]
+
+
 def test_standard_input_is_read_and_an_ascii_terminal_is_no_obstacle():
     plain = environment(PYTHONIOENCODING="ascii")
     verified = run("klondike_client", "verify", "-", input=json.dumps(REPLAY), env=plain)
