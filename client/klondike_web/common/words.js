@@ -154,7 +154,7 @@ export function endingInWords(ending) {
   return {
     all_done: "Everyone has finished.",
     time_limit: "Time ran out.",
-    finish_window: "The time allowed after the first finish ran out.",
+    finish_window: "Time ran out after the first finish.",
   }[ending];
 }
 

@@ -14,6 +14,8 @@ const PILE_KEYS = {
   ...Object.fromEntries(FOUNDATIONS.map((pile, index) => [pile, "890-"[index]])),
 };
 
+const CLICK_AFTER_LIFT_MS = 100;
+
 /** What the help shows. */
 export const KEYS_IN_WORDS = [
   ["D or Space", "Draw"],
@@ -36,12 +38,17 @@ export const KEYS_IN_WORDS = [
  * @param {AbortSignal} signal Stops the listening.
  */
 export function listenToKeyboard(board, hand, commands, signal) {
+  let liftedAt = -Infinity;
+  board.addEventListener("pointerup", (event) => (liftedAt = event.timeStamp));
   for (const [pile, element] of Object.entries(board.piles)) {
     Object.assign(element, { role: "button", tabIndex: 0 });
     element.setAttribute("aria-keyshortcuts", PILE_KEYS[pile]);
     element.dataset.key = PILE_KEYS[pile];
-    // A screen reader's click comes with no pointer.
-    element.addEventListener("click", (event) => event.detail === 0 && hand.press(pile));
+    // A screen reader's click comes with no pointer; any other has been dealt with as a tap.
+    element.addEventListener(
+      "click",
+      (event) => event.timeStamp - liftedAt > CLICK_AFTER_LIFT_MS && hand.press(pile),
+    );
   }
 
   function toFoundation() {

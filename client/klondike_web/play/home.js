@@ -112,7 +112,7 @@ function codeForm() {
     "aria-label": "Race code",
     placeholder: "Have a code?",
     required: true,
-    autocapitalize: "characters",
+    autocapitalize: "off",
     autocomplete: "off",
     spellcheck: "false",
   });

@@ -30,7 +30,7 @@ export class Lobby extends HTMLElement {
   #bots = [];
   /** @type {Set<string> | null} */
   #known = null;
-  #title = h("div", { class: "lobby-title" });
+  #title = h("section", { class: "lobby-title", "aria-label": "This race" });
   #invitation = h("section", { class: "panel invitation" });
   #count = h("span", { class: "muted figures" });
   #players = h("ul", { class: "seats", tabindex: 0, "aria-label": "Players" });
@@ -58,8 +58,8 @@ export class Lobby extends HTMLElement {
       h("div", {}, this.#rules, this.#audience),
     ];
     this.append(
-      playerHeader(),
-      h("main", {}, this.#title, h("div", { class: "lobby-columns" }, columns), this.#actions),
+      h("div", { class: "felt" }, playerHeader(), this.#title),
+      h("main", {}, h("div", { class: "lobby-columns" }, columns), this.#actions),
     );
     offer().then(
       ({ bots }) => {
@@ -78,9 +78,11 @@ export class Lobby extends HTMLElement {
     const someoneReady = players.some((player) => player.ready && !player.bot);
     const free = settings.seats - players.length;
 
-    redraw(this.#title, [series, players.map(({ name }) => name)], () => [
+    this.toggleAttribute("data-inviting", hosting && free > 0);
+    redraw(this.#title, [hosting, series, series.played && players.map(({ name }) => name)], () => [
       h("h1", { tabindex: -1 }, gameNumber(race) || `${presetTitle(settings.preset)} race`),
       seriesScore(race, series, me),
+      this.#offerExits(hosting),
     ]);
     redraw(this.#invitation, race.url, () => invitation(race));
     setText(this.#count, `${players.length} of ${settings.seats}`);
@@ -192,6 +194,24 @@ export class Lobby extends HTMLElement {
     ];
   }
 
+  /** @param {boolean} hosting */
+  #offerExits(hosting) {
+    const race = this.#race;
+    const question = {
+      title: "Cancel this race?",
+      detail: "Its link will stop working for everyone.",
+      yes: "Cancel the race",
+      no: "Keep it",
+    };
+    return h(
+      "div",
+      { class: "buttons" },
+      button("quiet small", "Leave", () => race.ask("leave") && go("/")),
+      hosting &&
+        button("quiet small", "Cancel race", () => askFirst(question, () => race.ask("cancel"))),
+    );
+  }
+
   /**
    * @param {RaceUpdate} race
    * @param {boolean} ready
@@ -199,16 +219,6 @@ export class Lobby extends HTMLElement {
    */
   #offerActions({ settings, host, players }, ready, waitingFor) {
     const race = this.#race;
-    /** @type {(look: string, words: string, onclick: () => unknown, key?: string) => HTMLElement} */
-    const button = (look, words, onclick, key = words) =>
-      h("button", { class: `button ${look}`, "data-key": key, onclick }, words);
-    const leave = () => race.ask("leave") && go("/");
-    const question = {
-      title: "Cancel this race?",
-      detail: "Its link will stop working for everyone.",
-      yes: "Cancel the race",
-      no: "Keep it",
-    };
     const hosting = host === race.me;
     // Whatever could make the race unequal stands beside the button, where it cannot be missed.
     const cautions = [
@@ -228,10 +238,8 @@ export class Lobby extends HTMLElement {
       h(
         "div",
         { class: "buttons" },
-        button("quiet", "Leave", leave),
-        hosting &&
-          button("quiet", "Cancel race", () => askFirst(question, () => race.ask("cancel"))),
-        hosting && players.length > 1 && button("", "Start now", () => race.ask("start")),
+
+        hosting && players.length > 1 && button("large", "Start now", () => race.ask("start")),
         button(
           ready ? "large" : "primary large",
           ready ? "Not ready" : "I’m ready",
@@ -241,6 +249,15 @@ export class Lobby extends HTMLElement {
       ),
     ];
   }
+}
+
+/**
+ * @param {string} look
+ * @param {string} words
+ * @param {() => unknown} onclick
+ */
+function button(look, words, onclick, key = words) {
+  return h("button", { class: `button ${look}`, "data-key": key, onclick }, words);
 }
 
 /** @param {RaceUpdate} race */

@@ -95,14 +95,11 @@ function attend(root, id, options, signal, again) {
         race.offline &&
           h("p", {}, race.seat ? "Reconnecting… your moves are kept" : "Reconnecting…"),
       );
-    if (!update) return;
-    const me = race.racer(race.me);
     // A lobby that is about to start by itself would only flash past.
-    const waiting =
-      update.phase === "lobby" && !race.alone && !(options.ready && !showing && !me?.ready);
+    if (!update || race.skippingLobby) return;
+    const waiting = update.phase === "lobby";
     const kind = reviewed === race.id ? "Review" : waiting ? "Lobby" : "Table";
     const changing = showing !== `${kind} ${race.id}`;
-    if (update.phase === "lobby" && !waiting && !race.alone) return;
     if (changing) {
       showing = `${kind} ${race.id}`;
       if (kind === "Review") screen = new ReviewScreen(race, () => review(false));

@@ -41,7 +41,6 @@ export class Race {
 
   #joining = false;
   #progressNumber = 0;
-  #readyAtOnce;
   #listener;
 
   /**
@@ -51,7 +50,8 @@ export class Race {
    */
   constructor(id, { token, ready }, listener) {
     this.id = id;
-    this.#readyAtOnce = ready;
+    /** Whether `ready` has been said for the player, and is not yet confirmed. */
+    this.skippingLobby = ready;
     this.#listener = listener;
     this.socket = new Socket({
       token,
@@ -59,6 +59,7 @@ export class Race {
       onStatus: (online) => {
         this.offline = !online;
         this.seat?.suspend();
+        if (this.result) this.movingOn = false;
         listener.changed();
       },
     });
@@ -94,7 +95,7 @@ export class Race {
   join() {
     this.#joining = this.socket.send({ type: "join", race: this.id });
     if (this.#joining) this.seat?.suspend();
-    if (this.#readyAtOnce) this.socket.send({ type: "ready", race: this.id });
+    if (this.skippingLobby) this.socket.send({ type: "ready", race: this.id });
   }
 
   stop() {
@@ -135,8 +136,8 @@ export class Race {
       this.update = update;
       const me = this.racer(this.me);
       if (!me) return this.#lose({ code: "removed", message: "You can still watch the race." });
-      if (me.ready || update.phase !== "lobby") this.#readyAtOnce = false;
-      else if (this.alone && !this.#readyAtOnce) this.ask("ready");
+      if (me.ready || update.phase !== "lobby") this.skippingLobby = false;
+      else if (this.alone && !this.skippingLobby) this.skippingLobby = this.ask("ready");
       this.#joining = false;
     } else if (update.type === "progress") {
       const gap = !update.full && update.number !== this.#progressNumber + 1;
@@ -174,6 +175,7 @@ export class Race {
     this.result = this.seat = null;
     this.rows = new Map();
     this.stopping = this.movingOn = false;
+    this.skippingLobby = true;
   }
 
   /** @param {ErrorUpdate} error */
@@ -184,7 +186,7 @@ export class Race {
     if (this.#joining || FINAL.includes(error.code)) this.#lose(error);
     else this.#listener.refused(error.message);
     if (passing) this.stopping = false;
-    this.movingOn = false;
+    this.movingOn = this.skippingLobby = false;
     this.#listener.changed();
   }
 

@@ -107,10 +107,14 @@ export function resultCard(race, result, { review, putAside }) {
         ),
     ),
     (series.played > 1 || midSeries) && seriesScore(update, series, race.me),
-    list,
-    standings.length > MOST_LISTED && showAll,
-    update.players.some(({ id, bot }) => !bot && id !== race.me) &&
-      reactionButtons(race, ["good_game", "well_played", "thanks"]),
+    h(
+      "div",
+      { class: "placings" },
+      list,
+      standings.length > MOST_LISTED && showAll,
+      update.players.some(({ id, bot }) => !bot && id !== race.me) &&
+        reactionButtons(race, ["good_game", "well_played", "thanks"]),
+    ),
     h(
       "footer",
       {},

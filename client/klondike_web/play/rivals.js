@@ -54,7 +54,7 @@ export class Rivals extends HTMLElement {
     const ranking = places([...rows.values()].filter(({ id }) => this.#race.racer(id)));
     const limit = Number(getComputedStyle(this).getPropertyValue("--lanes")) || 4;
     const shown = shortlist(ranking, me, limit);
-    this.toggleAttribute("data-crowded", ranking.length > 2);
+    this.toggleAttribute("data-crowded", ranking.length > 3);
     for (const id of this.#lanes.keys())
       if (!shown.some((row) => row.id === id)) this.#lanes.delete(id);
     const elements = shown.map((row, index) => {

@@ -72,7 +72,8 @@ export class Seat {
     this.history.push([/** @type {Move} */ (this.pending.shift()), shown]);
     this.#sent = Math.max(this.#sent - 1, 0);
     this.stuck = stuck && !this.pending.includes("U") && !this.pending.includes("R");
-    if (shown.length) this.#rebuild();
+    const { cards, rules } = this.view;
+    if (shown.some((card) => rules.reshuffle || !cards.includes(card))) this.#rebuild();
     if (!this.pending.length) this.#keep();
   }
 

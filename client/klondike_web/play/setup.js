@@ -240,7 +240,7 @@ function raceFields(mode) {
         ...times([30, 60, 120, 300]),
         ["null", "Play on"],
       ]),
-      "Usually a minute for two players; more play on",
+      "Usually a minute, in a race of two",
     ),
     field("Countdown", menu("countdown", 3, [[0, "None"], ...times([3, 5, 10, 30])])),
     h("h3", {}, "Who sees the boards"),

@@ -1,7 +1,6 @@
 /** `<klondike-table>`: the game itself, from the countdown to the result. */
 
 import { BoardElement } from "../board/board.js";
-import { pileLabel } from "../board/labels.js";
 import { h, redraw } from "../common/dom.js";
 import { brand } from "../common/header.js";
 import { motion } from "../common/preferences.js";
@@ -138,10 +137,10 @@ export class Table extends HTMLElement {
       if (!this.#dealt) this.#announced = seat.history.length;
       if (fresh) this.#begin();
       this.#dealt = true;
-      this.#announceTurnedCards();
       this.#hand.catchUp();
       this.#planAutomaticMoves();
     }
+    this.#announceTurnedCards();
     this.#board.classList.toggle("playable", playing);
     this.#board.setAttribute("aria-busy", String(!seat));
     this.toggleAttribute("data-saved", seat?.pending.length === 0);
@@ -179,9 +178,7 @@ export class Table extends HTMLElement {
     const last = moves[moves.length - 1];
     this.#board.show(seat.view, moves.length > 1 ? "cascade" : "move");
     hush();
-    announce(
-      last === "D" && seat.view.top("waste") ? pileLabel(seat.view, "waste") : moveInWords(last),
-    );
+    announce(moveInWords(last));
     sound(seat.view.won ? "won" : last.endsWith("F") ? "up" : "card");
     if (seat.view.won && motion() === "full") {
       const landing = moves.length > 1 ? CASCADE_MS : 250;

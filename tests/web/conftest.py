@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.browser import browser, open_page  # noqa: F401 - fixtures
+from tests.support.deals import QUICK_WIN, race_on
+from tests.support.wire import sites
+from tests.web.player import Player, remembering
+
+
+@pytest.fixture
+async def site(server):
+    async with sites(server.url) as (opened,):
+        yield opened
+
+
+@pytest.fixture
+def visit(open_page, server):  # noqa: F811
+    """Open a path as a guest who has played before. Motion is off unless asked for."""
+
+    async def visit(path, guest=None, *, url=server.url, device=None, **preferences):
+        known = {"token": guest["token"], "name": guest["name"]} if guest else {}
+        preferences = {"motion": "none", "sound": "off", **preferences}
+        state = remembering(url, preferences=preferences, **known)
+        return Player(await open_page(url + path, storage_state=state, **(device or {})))
+
+    return visit
+
+
+@pytest.fixture
+def alone(site, visit):
+    """A player at the table of a game alone, after the moves in ``opening``."""
+
+    async def alone(deal=QUICK_WIN, *, opening=(), rules=None, **options):
+        guest = await site.guest()
+        settings = race_on(deal, seats=1)
+        settings["rules"] |= rules or {}
+        race = (await site.create(guest, **settings))["id"]
+        if opening:
+            wire = await site.join(race, guest)
+            await wire.send("ready", race=race)
+            await wire.until("board")
+            await wire.play(race, opening)
+        player = await visit(f"/r/{race}", guest, **options)
+        player.race, player.guest = race, guest
+        await player.dealt()
+        return player
+
+    return alone

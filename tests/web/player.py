@@ -1,0 +1,106 @@
+"""Playing through the page's own controls, as a person would."""
+
+import json
+
+from playwright.async_api import expect
+
+_POINT = """([selector, across, down]) => {
+  const board = document.querySelector("klondike-board");
+  const element = board.querySelector(selector);
+  const frame = board.getBoundingClientRect();
+  const { e, f } = new DOMMatrix(element.style.transform);
+  const { width, height } = board.layout;
+  return [frame.x + e + width * across, frame.y + f + height * down];
+}"""
+_WAIT_FOR_POINT = f"""(wanted) =>
+  document.querySelector("klondike-board " + wanted[0]) && ({_POINT})(wanted)"""
+_PILE_OF = """(card) => document.querySelector("klondike-board").view.find(card)"""
+_FOUNDATION_KEYS = {"FS": "8", "FH": "9", "FC": "0", "FD": "-"}
+
+
+class Player:
+    """A page, and the gestures that make moves on it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.notice = page.locator(".toast")
+        self.banner = page.locator(".banner")
+        self.result = page.get_by_role("region", name="Result")
+        self._taps = 0
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def card(self, card):
+        return self.page.locator(f'[data-card="{card}"]')
+
+    def pile(self, pile):
+        return self.page.locator(f'[data-pile="{pile}"]')
+
+    async def confirm(self, name):
+        """Press a button that asks first, and agree."""
+        await self.button(name, self.page.locator(".tools")).click()
+        await self.button(name, self.page.get_by_role("dialog")).click()
+
+    async def dealt(self):
+        await self.page.wait_for_selector("klondike-board.playable")
+
+    async def saved(self):
+        """Wait until the server has answered every move."""
+        await self.page.wait_for_selector("klondike-table[data-saved]")
+
+    async def expect_moves(self, count):
+        await expect(self.page.locator(".own-figures b").first).to_have_text(str(count))
+
+    async def board(self):
+        return await self.page.evaluate("document.querySelector('klondike-board').view.board()")
+
+    async def point(self, name, across=0.5, down=0.12):
+        """Where a card or pile rests. Waits for a card that the server has yet to show."""
+        is_card = len(name) == 2 and name[1] in "CDHS" and name[0] != "F"
+        selector = f'[data-{"card" if is_card else "pile"}="{name}"]'
+        wanted = [selector, across, down]
+        found = await self.page.evaluate(_WAIT_FOR_POINT, wanted)
+        if found:
+            return found
+        await self.page.wait_for_selector(selector, state="attached")
+        return await self.page.evaluate(_POINT, wanted)
+
+    async def drag(self, move):
+        if move == "D":
+            return await self.page.mouse.click(*await self.point("stock"))
+        card, target = _parts(move)
+        await self.page.mouse.move(*await self.point(card))
+        await self.page.mouse.down()
+        await self.page.mouse.move(*await self.point(target))
+        return await self.page.mouse.up()
+
+    async def tap(self, move):
+        """Tap then tap. Each lands well away from the last, so none is taken for a double tap."""
+        for name in ["stock"] if move == "D" else _parts(move):
+            self._taps += 1
+            await self.page.touchscreen.tap(*await self.point(name, 0.2 + 0.6 * (self._taps % 2)))
+
+    async def key(self, move):
+        if move in ("D", "U"):
+            return await self.page.keyboard.press({"D": "Space", "U": "z"}[move])
+        card, target = move.split(">")
+        await self.point(card)
+        pile = (await self.page.evaluate(_PILE_OF, card))["pile"]
+        source = {"waste": "w", **_FOUNDATION_KEYS}.get(pile, pile[1])
+        return await self.page.keyboard.type(source + target[-1].lower())
+
+    async def keys(self, moves):
+        for move in moves:
+            await self.key(move)
+
+
+def remembering(url, **values):
+    """The ``storage_state`` of a browser that has been here before."""
+    items = [{"name": f"klondike.{k}", "value": json.dumps(v)} for k, v in values.items()]
+    return {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
+
+
+def _parts(move):
+    card, target = move.split(">")
+    return card, f"F{card[1]}" if target == "F" else target
