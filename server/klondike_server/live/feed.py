@@ -56,7 +56,7 @@ class Feed:
         self.fold()
         if not self.viewers or self._announced != self.race.phase:
             # Otherwise the newcomer would hear of the phase twice: now, and at the flush.
-            self._send_changes()
+            self.send_changes()
         if not viewer.closed:
             self.viewers.add(viewer)
 
@@ -167,9 +167,9 @@ class Feed:
             self._flush.cancel()
         self._urgent = urgent
         wait = 0 if urgent else self._sent_at + FRAME_SECONDS - self._loop.time()
-        self._flush = self._loop.call_later(max(wait, 0), self._send_changes)
+        self._flush = self._loop.call_later(max(wait, 0), self.send_changes)
 
-    def _send_changes(self) -> None:
+    def send_changes(self) -> None:
         if self._flush is not None:
             self._flush.cancel()
         urgent, self._urgent, self._flush = self._urgent, False, None
@@ -179,7 +179,7 @@ class Feed:
             self._progress_changed = self._race_changed = False
             return
         if not self.room.logs.named:
-            self._flush = self._loop.call_later(NAMES_SECONDS, self._send_changes)
+            self._flush = self._loop.call_later(NAMES_SECONDS, self.send_changes)
             self._urgent = urgent
             return
 

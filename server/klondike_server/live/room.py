@@ -38,8 +38,10 @@ class Room:
         """The connection here that last took each seat."""
         self.bot_lines: dict[str, Line] = {}
         self.bot_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.deciding = asyncio.Lock()
-        """Commands from this process take turns, which spares them conflicts with each other."""
+        self.following = asyncio.Lock()
+        """Held while the next race is set up, so that many rematch clicks use one deal."""
+        # Commands from this process take turns, which spares them conflicts with each other.
+        self._deciding = asyncio.Lock()
         self._feeds: dict[int, Feed] = {}
         self._tasks = tasks
         self._catching_up = self._stale = False
@@ -77,17 +79,16 @@ class Room:
         self, decide: Callable[[Race], Write | None], seats: Sequence[str] = ()
     ) -> None:
         """Decide on the race as it is stored, and again if it has changed before the write."""
-        async with self.deciding:
-            while True:
-                await self.logs.catch_up(seats)
-                if (write := decide(self.race)) is None:
-                    return
+        async with self._deciding:
+            await self.logs.catch_up(seats)
+            while (write := decide(self.race)) is not None:
                 try:
                     await self.store.commit(write)
                     return
                 except Conflict as conflict:
                     if conflict.reason != "version":
                         raise
+                await self.logs.catch_up_after(write)
 
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if not self.logs.events or not self.logs.absorb(log, version, entries):

@@ -141,7 +141,13 @@ class Sitting(Viewer):
             await room.store.commit(write)
         except Conflict as conflict:
             self._seat = None
-            await room.logs.catch_up([self.player])
+            if conflict.reason == "gate":
+                await room.logs.catch_up([self.player])
+            else:
+                try:
+                    await room.logs.catch_up_after(write)
+                except Refusal as lost:
+                    self.close(lost)
             return conflict
         finally:
             self._storing = False

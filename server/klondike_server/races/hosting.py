@@ -95,19 +95,24 @@ class Hosting:
 
     async def follow(self, room: Room) -> str:
         """The id of the race after this one, which is created unless it exists."""
-        async with room.deciding:
+        async with room.following:
             await room.logs.catch_up(())
-            if room.race.next is None:
-                settings = commands.following_settings(room.race)
-                deal = await self._deals.take(settings.deal, settings.rules)
-            while (race := room.race).next is None:
-                commitment = deal.deal().commitment(settings.rules)
-                write = race_write(race, [Followed(race.series.following().race)])
+            if room.race.next is not None:
+                return room.race.next
+            settings = commands.following_settings(room.race)
+            deal = await self._deals.take(settings.deal, settings.rules)
+            commitment = deal.deal().commitment(settings.rules)
+            following = room.race.series.following().race
+
+            def decide(race: Race) -> Write | None:
+                if race.next is not None:
+                    return None
+                write = race_write(race, [Followed(following)])
                 add_new_race(write, commands.follow(race, commitment, int(time.time())), deal)
-                with suppress(Conflict):
-                    await self._store.commit(write)
-                await room.logs.catch_up(())
-            return race.next
+                return write
+
+            await room.commit(decide)
+            return following
 
     async def newest(self, code: str) -> str:
         """The newest race on a link, whether its code was pasted or typed."""

@@ -32,13 +32,14 @@ class HouseBots:
         if bot in room.race.players and not room.race.over:
             line = await self._line(room, bot)
             while room.race.started:
+                write = self._due_moves(room, bot, line, claim)
                 try:
-                    await self._store.commit(self._due_moves(room, bot, line, claim))
+                    await self._store.commit(write)
                     return
                 except Conflict as conflict:
                     if conflict.reason != "version":
                         break
-                    await room.logs.catch_up([bot])
+                    await room.logs.catch_up_after(write)
         await self._store.commit(Write(claim=claim))
 
     async def play_out(self, room: Room, bots: list[str], claim: Claim) -> None:
@@ -62,12 +63,12 @@ class HouseBots:
 
     def _due_moves(self, room: Room, bot: str, line: Line, claim: Claim) -> Write:
         made = len(room.logs.seats.get(bot, ()))
-        elapsed = self._store.confirmed_now - (room.race.starts_at or 0)
-        due = [event for at, event in line[made:] if at <= elapsed]
+        start = room.race.starts_at or 0
+        due = [event for at, event in line[made:] if start + at <= self._store.confirmed_now]
         write = seat_write(room.race, bot, made, due) if due else Write(gate=room.race.id)
         write.claim = claim
         if rest := line[made + len(due) :]:
-            write.jobs[claim.job] = rest[0][0] - elapsed
+            write.jobs_at[claim.job] = start + rest[0][0]
         return write
 
     async def _line(self, room: Room, bot: str) -> Line:

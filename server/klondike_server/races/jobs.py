@@ -7,7 +7,6 @@ from klondike_engine.race import commands
 from klondike_engine.race.play_out import bots_to_play_out
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.state import Race
-from klondike_server import keys
 from klondike_server.live.room import Room
 from klondike_server.live.rooms import Rooms
 from klondike_server.races.hosting import Hosting
@@ -59,7 +58,7 @@ class Jobs:
             write = race_write(race, log)
             write.claim = claim
             if not log and (due := commands.due(race)) is not None:
-                write.jobs[keys.advance_job(race.id)] = max(due - now, 0)
+                write.jobs_at[claim.job] = due
             return write
 
         await room.commit(decide)

@@ -12,7 +12,7 @@ from klondike_engine.race.state import Race
 from klondike_server import keys, stored
 from klondike_server.players import Players
 from klondike_server.races.deals import StoredDeal
-from klondike_server.store import Entry, Store
+from klondike_server.store import Entry, Store, Write
 
 
 def unknown_race() -> Refusal:
@@ -61,6 +61,17 @@ class RaceLogs:
             }
         )
         await self.read_names()
+
+    async def catch_up_after(self, conflicted: Write) -> None:
+        """Read what made a write conflict, so that deciding again can come out differently."""
+        expected = conflicted.expect.items()
+        prefix = self._seat_prefix
+        seats = {log.removeprefix(prefix): n for log, n in expected if log.startswith(prefix)}
+        await self.catch_up(seats)
+        same_race = conflicted.expect.get(self._race_log, len(self.events)) == len(self.events)
+        if same_race and all(len(self.seats[player]) == n for player, n in seats.items()):
+            # Logs only grow, so the store has less than it once had, and retrying would never end.
+            raise Refusal("unknown_race", "The server's store has lost this race.")
 
     async def read_names(self) -> None:
         while not self.named:

@@ -64,6 +64,7 @@ class Connection:
     def drained(self) -> None:
         if any(viewer.behind for viewer in self._viewers.values()):
             self._service.tasks.start(self._skip_forward())
+        self._work_soon()
 
     def lost(self) -> None:
         self._gone = True
@@ -77,11 +78,8 @@ class Connection:
 
     async def _work(self) -> None:
         try:
-            while self._backlog:
-                if self._link.congested and not self._gone:
-                    # Answers would only pile up unread.
-                    await asyncio.sleep(0.05)
-                    continue
+            # While the link is congested, answers would only pile up unread.
+            while self._backlog and (self._gone or not self._link.congested):
                 await self._answer(self._backlog.popleft())
                 if len(self._backlog) < MAX_BACKLOG // 2:
                     self._link.set_busy(False)

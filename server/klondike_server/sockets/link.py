@@ -28,7 +28,7 @@ CONGESTED_BYTES = 128 * 1024
 """With more than this unsent, updates are skipped and nothing more is read."""
 MAX_UNSENT_BYTES = 8 * 1024 * 1024
 PING_SECONDS = 15.0
-"""A peer is pinged after one silent period, and dropped after another."""
+"""A peer is pinged after a whole period of silence or congestion, and dropped after another."""
 CLOSE_SECONDS = 5.0
 
 
@@ -187,7 +187,7 @@ class Link(asyncio.Protocol):
 
     def _check_alive(self) -> None:
         # While we are too busy to read, the silence is ours and not the peer's.
-        self._silent_periods += not self._busy
+        self._silent_periods += self.congested or not self._busy
         if self._silent_periods > 2:
             self._transport.abort()
             return

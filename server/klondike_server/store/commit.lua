@@ -46,7 +46,13 @@ local function refusal(claim, gate, expect, unique)
   end
 end
 
-local function change(claim, appends, records, listed, unlisted, shutting, scheduled, channel, notice)
+local function schedule(job, due)
+  call('ZADD', jobs, due, job)
+  call('HDEL', claims, job)
+end
+
+local function change(claim, appends, records, listed, unlisted, shutting, delays, times, channel,
+                      notice)
   local versions, news = {}, {}
   for i, append in ipairs(appends) do
     local log, contents, length = append[1], append[2], 0
@@ -76,9 +82,11 @@ local function change(claim, appends, records, listed, unlisted, shutting, sched
     call('ZREM', jobs, claim[1])
     call('HDEL', claims, claim[1])
   end
-  for job, delay in pairs(scheduled) do
-    call('ZADD', jobs, now + delay, job)
-    call('HDEL', claims, job)
+  for job, delay in pairs(delays) do
+    schedule(job, now + delay)
+  end
+  for job, due in pairs(times) do
+    schedule(job, due)
   end
   if channel ~= '' then
     call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
@@ -88,7 +96,7 @@ end
 
 local outcomes = {}
 for i, write in ipairs(writes) do
-  outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 12))
+  outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 13))
 end
 
 for _, claim in ipairs(renew) do

@@ -158,8 +158,10 @@ class SqliteStore(Store):
                 db.execute("DELETE FROM gates WHERE gate = ?", (gate,))
         if write.claim:
             db.execute("DELETE FROM jobs WHERE job = ? AND token = ?", write.claim)
-        for job, delay in write.jobs.items():
-            db.execute("REPLACE INTO jobs VALUES (?, ?, NULL)", (job, now + delay))
+        for job in (
+            {job: now + delay for job, delay in write.jobs.items()} | write.jobs_at
+        ).items():
+            db.execute("REPLACE INTO jobs VALUES (?, ?, NULL)", job)
         return versions
 
     def _exists(self, rows: str, *values: object) -> bool:

@@ -46,6 +46,8 @@ class Write(Struct, array_like=True):
     """Each shuts at most this many milliseconds from now: a new one opens, and 0 shuts at once."""
     jobs: dict[str, int] = {}
     """Each falls due this many milliseconds from now, whenever it was due before."""
+    jobs_at: dict[str, int] = {}
+    """Likewise, at a time on the clock."""
 
     # News, sent if the write succeeds.
     channel: str = ""

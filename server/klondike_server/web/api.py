@@ -5,7 +5,8 @@ from typing import Annotated, Any, TypeAlias, get_args
 
 import segno
 from litestar import Request, Response, delete, get, patch, post
-from litestar.params import Parameter
+from litestar.di import NamedDependency
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from klondike_engine import PRESETS
 from klondike_engine.bots import LEVELS
@@ -26,10 +27,12 @@ from klondike_server.web.errors import store_away
 HEALTH_SECONDS = 2.0
 _PLAYER: list[dict[str, list[str]]] = [{"token": []}]
 
-Limit: TypeAlias = Annotated[int, Parameter(ge=1, le=100)]
+TheService: TypeAlias = NamedDependency[Service]
+Me: TypeAlias = NamedDependency[str]
+Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=100)]
 
 
-async def authenticate(request: Request[Any, Any, Any], service: Service) -> str:
+async def authenticate(request: Request[Any, Any, Any], service: TheService) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         raise Refusal("no_token", "Send Authorization: Bearer TOKEN; POST /api/players gives one.")
@@ -42,7 +45,7 @@ def _link(service: Service, race: str, key: str | None = None) -> bodies.RaceLin
 
 
 @get("/healthz", summary="200 while the store answers")
-async def health(service: Service) -> dict[str, str]:
+async def health(service: TheService) -> dict[str, str]:
     try:
         await asyncio.wait_for(service.store.commit(Write()), HEALTH_SECONDS)
     except TimeoutError:
@@ -51,7 +54,7 @@ async def health(service: Service) -> dict[str, str]:
 
 
 @get("/api/options", summary="What this server offers a host")
-async def options(service: Service) -> bodies.Options:
+async def options(service: TheService) -> bodies.Options:
     bots = [
         bodies.BotLevel(
             name, level.title, {preset: level.typical_seconds(r) for preset, r in PRESETS.items()}
@@ -63,42 +66,46 @@ async def options(service: Service) -> bodies.Options:
 
 
 @post("/api/players", summary="Become a guest")
-async def create_player(service: Service, data: bodies.Guest) -> bodies.NewPlayer:
+async def create_player(service: TheService, data: JSONBody[bodies.Guest]) -> bodies.NewPlayer:
     player, profile, token = await service.players.create(data.name, bot=data.bot)
     return bodies.NewPlayer(player, profile.name, token)
 
 
 @get("/api/players/me", summary="Who this token belongs to", security=_PLAYER)
-async def show_player(service: Service, me: str) -> bodies.Player:
+async def show_player(service: TheService, me: Me) -> bodies.Player:
     return bodies.Player(me, (await service.players.profile(me)).name)
 
 
 @patch("/api/players/me", summary="Change your name", security=_PLAYER)
-async def rename_player(service: Service, me: str, data: bodies.Naming) -> bodies.Player:
+async def rename_player(
+    service: TheService, me: Me, data: JSONBody[bodies.Naming]
+) -> bodies.Player:
     return bodies.Player(me, (await service.players.rename(me, data.name)).name)
 
 
 @get("/api/players/{player:str}/race", summary="The listed race that a player last started")
-async def last_race(service: Service, player: str) -> bodies.RaceLink:
+async def last_race(service: TheService, player: FromPath[str]) -> bodies.RaceLink:
     return _link(service, await service.archive.last_race(player))
 
 
 @post("/api/races", summary="Create a race", security=_PLAYER)
-async def create_race(service: Service, me: str, data: NewRace | None = None) -> bodies.RaceLink:
+async def create_race(
+    service: TheService, me: Me, data: JSONBody[NewRace | None] = None
+) -> bodies.RaceLink:
     return _link(service, *await service.hosting.create(me, data or NewRace()))
 
 
 @get("/api/series/{code:str}", summary="The newest race on a link")
-async def newest_race(service: Service, code: str) -> bodies.RaceLink:
+async def newest_race(service: TheService, code: FromPath[str]) -> bodies.RaceLink:
     return _link(service, await service.hosting.newest(code))
 
 
 @get("/api/races/{race:str}", summary="What a spectator would be shown now")
 async def snapshot(
-    service: Service,
-    race: str,
-    live: bool = False,
-    board: Annotated[list[str] | None, Parameter(max_items=MAX_BOARDS)] = None,
+    service: TheService,
+    race: FromPath[str],
+    live: FromQuery[bool] = False,
+    board: Annotated[list[str] | None, QueryParameter(max_items=MAX_BOARDS)] = None,
 ) -> bodies.Snapshot:
     async with service.rooms.visit(race) as room:
         await room.logs.catch_up()
@@ -106,7 +113,7 @@ async def snapshot(
 
 
 @get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code")
-async def qr_code(service: Service, race: str) -> Response[str]:
+async def qr_code(service: TheService, race: FromPath[str]) -> Response[str]:
     code = segno.make_qr((await service.archive.race(race)).url, error="m")
     drawing = code.svg_inline(omitsize=True, light="#fff")
     document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
@@ -114,51 +121,51 @@ async def qr_code(service: Service, race: str) -> Response[str]:
 
 
 @get("/api/races/{race:str}/replay", summary="The replay, once the deal is released")
-async def replay(service: Service, race: str) -> Replay:
+async def replay(service: TheService, race: FromPath[str]) -> Replay:
     return await service.archive.replay(race)
 
 
 @get("/api/races/{race:str}/review", summary="Where a player's game was lost")
-async def review(service: Service, race: str, player: str) -> Review:
+async def review(service: TheService, race: FromPath[str], player: FromQuery[str]) -> Review:
     return await service.archive.review(race, player)
 
 
 @post("/api/races/{race:str}/practice", summary="Play on alone, unranked", security=_PLAYER)
 async def practise(
-    service: Service, me: str, race: str, data: bodies.Practice | None = None
+    service: TheService, me: Me, race: FromPath[str], data: JSONBody[bodies.Practice | None] = None
 ) -> bodies.RaceLink:
     return _link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
 
 
 @post("/api/races/{race:str}/caster", summary="Issue a caster link", security=_PLAYER)
 async def enable_caster(
-    service: Service, me: str, race: str, data: Caster | None = None
+    service: TheService, me: Me, race: FromPath[str], data: JSONBody[Caster | None] = None
 ) -> bodies.RaceLink:
     return _link(service, race, await service.hosting.enable_caster(me, race, data or Caster()))
 
 
 @delete("/api/races/{race:str}/caster", summary="Revoke the caster link", security=_PLAYER)
-async def revoke_caster(service: Service, me: str, race: str) -> None:
+async def revoke_caster(service: TheService, me: Me, race: FromPath[str]) -> None:
     await service.hosting.revoke_caster(me, race)
 
 
 @get("/api/races", summary="Listed races that are running")
 async def running(
-    service: Service, limit: Limit = 20, after: str | None = None
+    service: TheService, limit: Limit = 20, after: FromQuery[str | None] = None
 ) -> bodies.Page[RaceUpdate]:
     return await service.archive.page(keys.RUNNING, service.archive.race, limit, after)
 
 
 @get("/api/results", summary="Listed races that have ended")
 async def results(
-    service: Service, limit: Limit = 20, after: str | None = None
+    service: TheService, limit: Limit = 20, after: FromQuery[str | None] = None
 ) -> bodies.Page[bodies.Outcome]:
     return await service.archive.page(keys.ENDED, service.archive.outcome, limit, after)
 
 
 @get("/api/replays", summary="The replays of listed races")
 async def replays(
-    service: Service, limit: Limit = 20, after: str | None = None
+    service: TheService, limit: Limit = 20, after: FromQuery[str | None] = None
 ) -> bodies.Page[Replay]:
     return await service.archive.page(keys.ENDED, service.archive.replay, limit, after)
 

@@ -11,6 +11,7 @@ from litestar.openapi.spec import Components, SecurityScheme
 
 from klondike_server.service import Service
 from klondike_server.web import api, errors, pages
+from klondike_server.web.request import StrictRequest
 
 MAX_BODY = 64 * 1024
 
@@ -33,6 +34,7 @@ def build_app(service: Service) -> Litestar:
     return Litestar(
         [routes, *pages.ROUTES],
         exception_handlers={Exception: errors.respond, 404: errors.respond, 405: errors.respond},
+        request_class=StrictRequest,
         request_max_body_size=MAX_BODY,
         response_headers={"X-Content-Type-Options": "nosniff"},
         logging_config=None,
@@ -40,8 +42,8 @@ def build_app(service: Service) -> Litestar:
             title="Klondike Race",
             version="1",
             description="An error is {code, message}. Races are played on the WebSocket at /ws.",
-            path="/api",
-            render_plugins=[JsonRenderPlugin()],
+            path="/api/openapi.json",
+            render_plugins=[JsonRenderPlugin(path="/")],
             components=Components(
                 security_schemes={"token": SecurityScheme("http", scheme="bearer")}
             ),

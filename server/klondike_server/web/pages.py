@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from litestar import HttpMethod, Request, Response, route
+from litestar.params import FromPath
 
 from klondike_engine.race.refusal import Refusal
 
@@ -36,7 +37,7 @@ async def page(request: Request[Any, Any, Any]) -> Response[bytes]:
 
 
 @route("/static/{name:path}", http_method=_READ, include_in_schema=False)
-async def asset(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
+async def asset(request: Request[Any, Any, Any], name: FromPath[str]) -> Response[bytes]:
     return _serve(request, name.lstrip("/"))
 
 

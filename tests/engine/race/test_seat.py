@@ -1,0 +1,47 @@
+import random
+
+import pytest
+
+from klondike_engine import PRESETS, Deal, Rules
+from klondike_engine.bots import new_bot
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat import Seat, Taken, Tally
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_seat_folded_from_its_log_is_the_seat_that_wrote_it(preset):
+    deal, rules = Deal.from_seed(3), PRESETS[preset]
+    seat, log, choices = Seat(deal, rules), [Taken("holder")], random.Random(1)
+    while len(log) < 150 and seat.status == "playing":
+        log += seat.move(len(seat.history) + 1, choices.choice(seat.game.legal_moves()))
+    folded, tally = Seat(deal, rules, log), Tally(rules)
+    for event in log:
+        tally.apply(event, 0)
+    assert (folded.game.board(), folded.status) == (seat.game.board(), seat.status)
+    assert (tally.moves, tally.score, tally.status) == (
+        len(seat.history),
+        seat.game.score,
+        seat.status,
+    )
+
+
+def test_a_kept_stuck_verdict_is_the_one_a_fresh_search_gives():
+    verdicts = set()
+    for seed in range(12):
+        seat, bot = Seat(Deal.from_seed(seed), Rules(take_back=False)), new_bot("easy", 0)
+        while move := bot(seat.game.view):
+            seat.move(len(seat.history) + 1, move)
+        for _ in range(30 if "D" in seat.game.legal_moves() else 0):
+            seat.move(len(seat.history) + 1, "D")
+            assert seat.stuck == seat.game.stuck
+            verdicts.add(seat.stuck)
+    assert verdicts == {True, False}
+
+
+def test_a_refused_move_changes_nothing():
+    seat = Seat(Deal.from_seed(1), Rules())
+    before = seat.game.board()
+    for seq, move in [(2, "D"), (1, "U"), (1, "d")]:
+        with pytest.raises(Refusal):
+            seat.move(seq, move)
+    assert (seat.game.board(), seat.history) == (before, [])

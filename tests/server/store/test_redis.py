@@ -1,0 +1,128 @@
+"""What only the Redis store has to cope with: other processes, and a link that fails."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from klondike_server.store import Write, redis_news
+from klondike_server.store.redis import RedisStore
+from klondike_server.store.write import Batch
+from tests.support.processes import RedisProcess
+from tests.support.stores import FaultyLink, RedisPlace
+
+
+@pytest.fixture
+def url(redis):
+    return RedisPlace(f"{redis.url}/2").url
+
+
+@asynccontextmanager
+async def opened(url):
+    store = RedisStore(url)
+    await store.open()
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+class Ear(asyncio.Queue):
+    def appended(self, log, version, entries):
+        self.put_nowait((log, version, entries))
+
+    def noticed(self, notice):
+        self.put_nowait(notice)
+
+    def missed(self):
+        self.put_nowait("missed")
+
+
+async def listening(store):
+    ear = Ear()
+    store.listen("channel", ear)
+    assert await ear.get() == "missed"
+    return ear
+
+
+async def test_news_reaches_other_processes_and_does_not_echo(url):
+    async with opened(url) as here, opened(url) as there:
+        near, far = await listening(here), await listening(there)
+        at = await here.commit(Write(appends={"log": [b"\xff\x00"]}, channel="channel"))
+        assert await far.get() == await near.get() == ("log", 0, [(at, b"\xff\x00")])
+        there.announce("channel", b"notice")
+        assert await near.get() == b"notice"
+
+
+async def test_news_stays_within_its_database(url, redis):
+    other = RedisPlace(f"{redis.url}/3").url
+    async with opened(url) as here, opened(url) as there, opened(other) as stranger:
+        ear = await listening(here)
+        await stranger.commit(Write(channel="channel", notice=b"not ours"))
+        await there.commit(Write(channel="channel", notice=b"ours"))
+        assert await ear.get() == b"ours"
+
+
+async def test_a_write_whose_reply_is_lost_succeeds_and_is_applied_once(url, redis):
+    async with FaultyLink(redis.port) as link, opened(f"{link.url}/2") as store:
+        link.lose_reply_to = b"only once"
+        await asyncio.gather(
+            store.commit(Write(appends={"blind": [b"only once"]})),
+            store.commit(Write(expect={"checked": 0}, appends={"checked": [b"only once"]})),
+        )
+        assert link.replies_lost == 1
+        assert [len(log) for log in await store.read({"blind": 0, "checked": 0})] == [1, 1]
+
+
+async def test_a_stale_copy_of_an_earlier_batch_is_not_applied(url):
+    async with opened(url) as store:
+        await store.commit(Write())
+        await store._apply(Batch(1, [Write(appends={"log": [b"late"]})], [], 0))
+        assert await store.read({"log": 0}) == [[]]
+
+
+async def test_a_silently_dead_subscription_is_replaced(url, redis, monkeypatch):
+    monkeypatch.setattr(redis_news, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(redis_news, "SILENCE_SECONDS", 0.5)
+    async with (
+        FaultyLink(redis.port) as link,
+        opened(f"{link.url}/2") as here,
+        opened(url) as there,
+    ):
+        ear = await listening(here)
+        link.silence_subscribers()
+        await there.commit(Write(channel="channel", notice=b"lost"))
+        assert await ear.get() == "missed"
+        await there.commit(Write(channel="channel", notice=b"heard"))
+        assert await ear.get() == b"heard"
+
+
+async def test_a_write_waits_for_redis_to_restart(tmp_path):
+    with RedisProcess(tmp_path) as redis:
+        async with opened(redis.url) as store:
+            ear = await listening(store)
+            await store.commit(Write(appends={"log": [b"before"]}))
+            redis.kill()
+            during = store.commit(Write(expect={"log": 1}, appends={"log": [b"during"]}))
+            await asyncio.to_thread(redis.start)
+            await during
+            assert [entry for _, entry in (await store.read({"log": 0}))[0]] == [
+                b"before",
+                b"during",
+            ]
+            assert await ear.get() == "missed"
+
+
+async def test_each_job_is_claimed_by_one_process(url):
+    claims = asyncio.Queue()
+
+    async def run(claim):
+        claims.put_nowait(claim.job)
+        await asyncio.Event().wait()
+
+    async with opened(url) as here, opened(url) as there:
+        here.work(run)
+        there.work(run)
+        jobs = {f"job {number}": number % 20 for number in range(300)}
+        await asyncio.gather(here.commit(Write(jobs=jobs)), there.commit(Write()))
+        assert sorted([await claims.get() for _ in jobs]) == sorted(jobs)
