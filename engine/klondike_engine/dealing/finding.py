@@ -2,26 +2,45 @@
 
 from collections.abc import Callable, Iterator
 
-from klondike_engine.bots import new_bot
+from klondike_engine.dealing.grading import WINS_FOR_GRADE, bot_wins, earns_grade
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
 from klondike_engine.game.rules import Rules
+from klondike_engine.solver import solve
 
-KINDS = ("winnable", "easy", "medium", "hard", "random")
+KINDS = ("winnable", *WINS_FOR_GRADE, "random")
+
+DEALS_BEFORE_SOLVER = 400
+"""A bot wins one deal in fifty under the harshest preset, so presets all but never get this far."""
+_SOLVER_NODES = 2000
 
 
 def find_deal(
     kind: str, rules: Rules, seeds: Iterator[str], out_of_time: Callable[[], bool]
 ) -> Deal | None:
-    for seed in seeds:
+    """The first deal of this kind from ``seeds``, or None if they or the time run out.
+
+    Any kind but "random" has been won on the engine. Time is checked between deals.
+    """
+    if kind not in KINDS:
+        raise ValueError(f"{kind!r:.40} is not a kind of deal; choose from {', '.join(KINDS)}")
+    for tried, seed in enumerate(seeds):
         deal = Deal.from_seed(seed)
         if kind == "random":
             return deal
         if out_of_time():
             break
-        game, bot = Game(deal, rules), new_bot("medium", 0)
-        while (move := bot(game.view)) is not None:
-            game.play(move)
-        if game.won:
+        if kind == "winnable":
+            found = bot_wins(deal, rules, "hard", 0) or (
+                tried >= DEALS_BEFORE_SOLVER and _solver_wins(deal, rules, out_of_time)
+            )
+        else:
+            found = earns_grade(deal, rules, kind)
+        if found:
             return deal
     return None
+
+
+def _solver_wins(deal: Deal, rules: Rules, out_of_time: Callable[[], bool]) -> bool:
+    solution = solve(Game(deal, rules), max_nodes=_SOLVER_NODES, out_of_time=out_of_time)
+    return solution.verdict == "winnable"

@@ -1,0 +1,104 @@
+"""Choosing the next plan: the moves up to the next new card."""
+
+from random import Random
+from typing import NamedTuple
+
+from klondike_engine.bots.kernel import HOME, NO_LIMIT, Position, Search, Table, worth
+from klondike_engine.bots.translate import Step, read, steps_to
+from klondike_engine.bots.weights import HASTY, TURN_IN_HAND, weights_for
+from klondike_engine.game.rules import MAX_PASSES
+from klondike_engine.game.view import View
+
+_SHORTLIST = 12
+_FORESIGHT_BREADTH = 40
+_ENDGAME_BREADTH = 200
+"""With every card face up, even a beginner looks hard before giving up."""
+
+
+class Skill(NamedTuple):
+    """How well a bot plays. Effort is counted in positions, so every machine plays alike."""
+
+    breadth: int
+    """The positions one search may expand."""
+    slack: int = 0
+    """How many choices longer than the shortest a plan may be."""
+    whim: int = 0
+    """The most that chance adds to a plan's worth."""
+    hasty: bool = False
+    """Plays what fits as it comes up, even with passes to spare."""
+    patient: bool = False
+    """Looks through the whole stock first, where that is free."""
+    foresight: bool = False
+    """Counts the cards that could be turned after each plan."""
+
+
+def next_plan(view: View, skill: Skill, random: Random) -> list[Step] | None:
+    """The steps to make next; none at all to draw a card; None when nothing useful is left.
+
+    Every answer shows a new card, shrinks the talon or adds to the foundations, and cards come back
+    from those only on the way to more. So whoever follows the answers through cannot loop.
+    """
+    table, start = read(view)
+    shuffles = _shuffle_could_help(view, start, skill)
+    plans = candidates(table, start, skill, new_cards=start.unseen > 0 or shuffles)
+    if view.rules.reshuffle and view.recycles:
+        # Passing a card by once is judgement; doing so on every pass would be a loop.
+        plans = [plan for plan in plans if plan is not start] or plans
+    if not plans:
+        return None
+    return steps_to(plans[0] if len(plans) == 1 else _best(table, start, plans, skill, random))
+
+
+def candidates(table: Table, start: Position, skill: Skill, *, new_cards: bool) -> list[Position]:
+    """The plans worth choosing among. ``start`` itself stands for drawing towards a new card."""
+    free = start.recycles_left == NO_LIMIT
+    settled = table.settled(start)
+    if settled is not start or (new_cards and free and skill.patient):
+        return [settled]
+    search = Search(table, skill.breadth, skill.hasty or not free)
+    # Under a pass limit a card left in the talon may be lost, so look a little further.
+    slack = skill.slack if free else skill.slack + 1
+    if (start.heads or new_cards) and (turning := search.turning(start, slack)):
+        return turning
+    if new_cards:
+        return [start, *(filter(_ends_with_talon_card, search.passed) if search.eager else ())]
+    if not start.heads:
+        search.breadth = max(skill.breadth, _ENDGAME_BREADTH)
+    furthest = search.furthest(start)
+    return [] if furthest is start else [furthest]
+
+
+def _best(
+    table: Table, start: Position, plans: list[Position], skill: Skill, random: Random
+) -> Position:
+    weights = HASTY if skill.hasty else weights_for(table, start)
+    worths = {
+        plan: worth(table, plan, weights) + int(random.random() * skill.whim) for plan in plans
+    }
+    if skill.foresight:
+        search = Search(table, _FORESIGHT_BREADTH, start.recycles_left != NO_LIMIT)
+        plans = sorted(plans, key=worths.__getitem__)[-_SHORTLIST:]
+        for plan in plans:
+            worths[plan] += TURN_IN_HAND * search.turns_in_hand(plan)
+    return max(plans, key=worths.__getitem__)
+
+
+def _ends_with_talon_card(plan: Position) -> bool:
+    """Whether it does, but for column cards that went home afterwards."""
+    while plan.before is not None:
+        if plan.card & plan.before.talon:
+            return True
+        if plan.onto != HOME:
+            break
+        plan = plan.before
+    return False
+
+
+def _shuffle_could_help(view: View, start: Position, skill: Skill) -> bool:
+    """Whether a reshuffle is to be had, and the pick of the talon would get anywhere."""
+    shuffles = view.rules.reshuffle and view.may_recycle and start.size > 1
+    if not shuffles or start.unseen or view.recycles + 1 >= MAX_PASSES:
+        return False
+    table, any_card = read(view)
+    table.draw, any_card.recycles_left = 1, NO_LIMIT
+    return Search(table, skill.breadth, True).furthest(any_card).size < start.size

@@ -1,0 +1,385 @@
+"""A bot's inner loop: moves on bit sets, and the search for plans.
+
+An install compiles this file with mypyc, so it imports nothing of the project and keeps its
+integers within 63 bits. It gives the same results uncompiled.
+
+A card is one bit, four bits to a rank. Twins (same rank and colour) are neighbours, and the
+colours change sides from one rank to the next, so a card's parents lie four bits above it and its
+twin. A plan is a chain of positions that ends as soon as a new card would be seen.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+DECK: Final = (1 << 52) - 1
+ACES: Final = 0xF
+LOW_CARDS: Final = (1 << 20) - 1
+KINGS: Final = 0xF << 48
+EVEN_BITS: Final = 0x5555555555555
+LOW_PAIRS: Final = 0x3333333333333
+FIRST_OF_RANK: Final = 0x1111111111111
+
+HOME: Final = -1
+EMPTY_COLUMN: Final = 0
+NO_LIMIT: Final = -1
+PLACES: Final = 53
+"""Tables by card are indexed by its bit modulo 53, which differs for all 52."""
+
+_KEY_PRIME: Final = (1 << 40) - 87
+_BIT_COUNTS: Final = bytes(map(int.bit_count, range(1 << 13)))
+
+
+def count(cards: i64) -> i64:
+    table = _BIT_COUNTS
+    low: i64 = table[cards & 8191] + table[cards >> 13 & 8191]
+    high: i64 = table[cards >> 26 & 8191] + table[cards >> 39]
+    return low + high
+
+
+def twins(cards: i64) -> i64:
+    return (cards & EVEN_BITS) << 1 | cards >> 1 & EVEN_BITS
+
+
+def children(cards: i64) -> i64:
+    return ((cards | cards >> 1) & EVEN_BITS) * 3 >> 4
+
+
+def parents(cards: i64) -> i64:
+    return ((cards | cards >> 1) & EVEN_BITS) * 48 & DECK
+
+
+def next_in_suit(cards: i64) -> i64:
+    return ((cards & LOW_PAIRS) << 6 | (cards >> 2 & LOW_PAIRS) << 4) & DECK
+
+
+def safe_cards(home: i64) -> i64:
+    """Cards at most two above the lowest foundation, which no other card needs to lie on."""
+    whole_ranks = home & home >> 1 & home >> 2 & home >> 3 & FIRST_OF_RANK
+    return (whole_ranks * 15 << 8 | 0xFF) & DECK
+
+
+class Position:
+    """What a player knows, without the order of the columns, and the move that led to it."""
+
+    def __init__(self, before: Position | None) -> None:
+        self.before = before
+        self.card: i64 = 0
+        self.onto: i64 = 0
+        self.choices: i64 = 0  # The moves of the plan that were not forced.
+        self.turns: i64 = 0  # The card that moved, if it lay on a face-down one.
+        self.up: i64 = before.up if before else 0  # Face up in the columns; among them:
+        self.tops: i64 = before.tops if before else 0  # with nothing on them,
+        self.heads: i64 = before.heads if before else 0  # lying on a face-down card,
+        self.roots: i64 = before.roots if before else 0  # lying on the table,
+        self.crossed: i64 = before.crossed if before else 0  # lying on the twin of `card << 4`.
+        self.empty: i64 = before.empty if before else 0
+        self.home: i64 = before.home if before else 0
+        self.talon: i64 = before.talon if before else 0  # Only the cards that have been seen.
+        self.slots: i64 = before.slots if before else 0  # The same, by their `Table.slot`.
+        self.size: i64 = before.size if before else 0
+        self.unseen: i64 = before.unseen if before else 0
+        self.drawn: i64 = before.drawn if before else 0
+        self.recycles_left: i64 = before.recycles_left if before else 0
+
+    def beneath(self, cards: i64) -> i64:
+        """The face-up cards that these lie on."""
+        cards &= ~(self.heads | self.roots)
+        return (cards & ~self.crossed | twins(cards & self.crossed)) << 4
+
+    def above(self, cards: i64) -> i64:
+        """The cards that lie on these."""
+        lying = cards >> 4 & ~self.crossed | twins(cards >> 4) & self.crossed
+        return lying & self.up & ~(self.heads | self.roots)
+
+
+class Table:
+    """The rules, and what stays the same from one position to the next."""
+
+    def __init__(
+        self, draw: i64, take_back: bool, any_opens: bool, group_limit: bool, aces_first: bool
+    ) -> None:
+        self.draw = draw
+        self.take_back = take_back
+        self.openers: i64 = DECK if any_opens else KINGS
+        self.group_limit = group_limit
+        self.aces_first = aces_first
+        self.slot = [0] * PLACES  # By card: one bit, the lowest for the first drawn.
+        self.depth = [0] * PLACES  # By card: how many face-down cards it lies on.
+
+    def ready(self, at: Position) -> i64:
+        """The cards that the foundations take next."""
+        if self.aces_first and at.home & ACES != ACES:
+            return ACES & ~at.home
+        return (next_in_suit(at.home) | ACES) & ~at.home
+
+    def fitting(self, at: Position) -> i64:
+        """The cards that some column would take."""
+        return children(at.tops) | (self.openers if at.empty else 0)
+
+    def place(self, at: Position, card: i64) -> i64:
+        """How large the waste is when this talon card is on top."""
+        slot: i64 = self.slot[card % PLACES]
+        return count(at.slots & (slot + slot - 1))
+
+    def comes_this_pass(self, at: Position, place: i64) -> bool:
+        return place >= at.drawn and ((place - at.drawn) % self.draw == 0 or place == at.size)
+
+    def drawable(self, at: Position, cards: i64) -> i64:
+        """Those of the cards that draws bring to the top of the waste, showing nothing new."""
+        cards &= at.talon
+        recycles = at.recycles_left != 0 and at.unseen == 0
+        if recycles and self.draw == 1:
+            return cards
+        found: i64 = 0
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            place = self.place(at, card)
+            if self.comes_this_pass(at, place) or (recycles and place % self.draw == 0):
+                found |= card
+        return found
+
+    def key(self, at: Position) -> i64:
+        drawn = at.drawn
+        if at.recycles_left == NO_LIMIT and (drawn % self.draw == 0 or drawn == at.size):
+            drawn = 0  # Each place on the cycle of draws leads to all the others.
+        key = (at.tops % _KEY_PRIME * 4_000_037 + at.home) % _KEY_PRIME
+        key = (key * 3_000_017 + at.roots) % _KEY_PRIME
+        key = (key * 2_000_003 + at.heads) % _KEY_PRIME
+        key = (key * 1_500_007 + at.crossed) % _KEY_PRIME
+        return key * 1_000_003 + ((at.slots * 32 + drawn) * 128 + at.recycles_left)
+
+    def after(self, at: Position, card: i64, onto: i64) -> Position:
+        to = Position(at)
+        to.card, to.onto = card, onto
+        if card & at.talon:
+            place = self.place(at, card)
+            if at.recycles_left > 0 and not self.comes_this_pass(at, place):
+                to.recycles_left -= 1
+            slot: i64 = self.slot[card % PLACES]
+            to.drawn, to.size = place - 1, at.size - 1
+            to.talon, to.slots = at.talon ^ card, at.slots ^ slot
+            to.up, to.tops = at.up | card, at.tops | card
+        elif card & at.home:
+            to.home, to.up, to.tops = at.home ^ card, at.up | card, at.tops | card
+        elif card & at.heads:
+            to.heads, to.turns = at.heads ^ card, card
+        elif card & at.roots:
+            to.roots, to.empty = at.roots ^ card, at.empty + 1
+        else:
+            to.tops, to.crossed = at.tops | at.beneath(card), at.crossed & ~card
+        if onto == HOME:
+            to.home, to.up, to.tops = to.home | card, to.up ^ card, to.tops ^ card
+        elif onto == EMPTY_COLUMN:
+            to.roots, to.empty = to.roots | card, to.empty - 1
+        else:
+            to.tops ^= onto
+            if onto != card << 4:
+                to.crossed |= card
+        return to
+
+    def settled(self, at: Position) -> Position:
+        """The position once every card that can go home at no cost has gone."""
+        while not at.turns:
+            safe = self.ready(at)
+            if at.heads or at.talon or at.unseen:
+                safe &= safe_cards(at.home)
+            card = safe & at.tops
+            # In draw 3, taking even an ace from the talon changes which cards come up.
+            if not card and self.draw == 1 and safe & at.talon:
+                card = self._nearest(at, self.drawable(at, safe))
+            if not card:
+                break
+            at = self.after(at, card & -card, HOME)
+        return at
+
+    def _nearest(self, at: Position, cards: i64) -> i64:
+        """The card fewest draws away; under a pass limit draws cost, so only the waste's top."""
+        nearest: i64 = 0
+        fewest: i64 = at.size + 1 if at.recycles_left == NO_LIMIT else 1
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            draws = (self.place(at, card) - at.drawn) % (at.size + 1)
+            if draws < fewest:
+                nearest, fewest = card, draws
+        return nearest
+
+    def successors(self, at: Position, eager: bool) -> list[Position]:
+        """The positions one purposeful move away. ``eager`` sees purpose in any talon card."""
+        ready, fitting = self.ready(at), self.fitting(at)
+        if self.group_limit:
+            to_empty: i64 = 0
+            movers = at.tops
+            for _ in range(at.empty):
+                to_empty, movers = movers, movers | at.beneath(movers)
+        else:
+            # A run is split only to free a card for its foundation.
+            movers = at.heads | at.above(ready & at.up)
+            if not at.empty and self.openers & (movers | at.talon):
+                movers |= at.roots
+            to_empty = movers
+
+        # Other cards come to the columns only for something that is waiting to lie on them.
+        returnable: i64 = at.home & ~safe_cards(at.home) if self.take_back else 0
+        waiting = movers | at.talon if eager or self.draw > 1 else movers
+        wanted = waiting & at.talon
+        while waiting:
+            waiting = parents(waiting) & (at.talon | returnable) & ~wanted
+            wanted |= waiting
+        drawable = self.drawable(at, wanted & fitting | ready)
+        arriving = wanted & drawable
+        returnable &= wanted & fitting
+        while returnable:
+            card = returnable & -returnable
+            returnable ^= card
+            if not next_in_suit(card) & at.home:
+                arriving |= card
+
+        found: list[Position] = []
+        cards = ready & (at.tops | drawable)
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            found.append(self.settled(self.after(at, card, HOME)))
+        cards = (movers | arriving) & children(at.tops)
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            targets = parents(card) & at.tops
+            found.append(self.settled(self.after(at, card, targets & -targets)))
+            # Twins serve alike as long as a run can be shifted from one to the other.
+            if self.group_limit and targets & (targets - 1):
+                found.append(self.settled(self.after(at, card, targets & (targets - 1))))
+        cards = (to_empty & ~at.roots | arriving) & self.openers if at.empty else 0
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            found.append(self.settled(self.after(at, card, EMPTY_COLUMN)))
+        return found
+
+    def features(self, at: Position) -> list[int]:
+        """What the end of a plan is judged by, in the order of the rows in ``weights``."""
+        unseen = DECK & ~(at.up | at.home | at.talon)
+        fitting, ready = self.fitting(at), self.ready(at)
+        bridged, more = fitting, fitting
+        while more:
+            more = children(more & at.talon) & ~bridged
+            bridged |= more
+        homing, more = ready, ready
+        while more:
+            more = next_in_suit(more & (at.talon | at.tops))
+            homing |= more
+        piled, more = 0, at.above(at.heads)
+        while more:
+            piled += count(more)
+            more = at.above(more)
+        orphans = DECK & ~KINGS & ~children(at.tops | at.talon | unseen)
+        depth: i64 = self.depth[at.turns % PLACES]
+        return [
+            at.choices,
+            depth,
+            1 if depth == 1 else 0,
+            count((at.turns - 1) & FIRST_OF_RANK) if at.turns else 0,
+            at.size,
+            count(at.talon & LOW_CARDS),
+            count(at.talon & homing),
+            count(self.drawable(at, fitting | ready)),
+            0 if at.recycles_left == NO_LIMIT else at.recycles_left * at.size - at.drawn,
+            count(at.home),
+            count(at.home & ~(safe_cards(at.home) << 4)),
+            at.empty,
+            count(at.tops & twins(at.tops)),
+            count(at.tops & LOW_CARDS),
+            count(at.heads & bridged),
+            count(at.heads & orphans),
+            count(at.heads & ~at.tops),
+            piled,
+            count(unseen & fitting),
+            count(unseen & homing),
+            count(unseen & orphans),
+            count(unseen & children(at.talon)),
+        ]
+
+
+class Search:
+    """Finds plans, expanding at most ``breadth`` positions at a time."""
+
+    def __init__(self, table: Table, breadth: i64, eager: bool) -> None:
+        self.table = table
+        self.breadth = breadth
+        self.eager = eager
+        self.passed: list[Position] = []  # What the last `turning` reached without turning a card.
+        self.exhausted = False  # Whether that is all there is.
+
+    def turning(self, start: Position, slack: i64) -> list[Position]:
+        """The plans that turn a card in the fewest choices, or in up to ``slack`` more."""
+        table, passed = self.table, [start]
+        known = {table.key(start)}
+        plans: list[Position] = []
+        done: i64 = 0
+        while done < len(passed) and done < self.breadth:
+            at = passed[done]
+            if plans and at.choices >= plans[0].choices + slack:
+                break
+            for to in table.successors(at, self.eager):
+                key = table.key(to)
+                if key not in known:
+                    known.add(key)
+                    to.choices = at.choices + 1
+                    (plans if to.turns else passed).append(to)
+            done += 1
+        self.passed, self.exhausted = passed, done == len(passed)
+        return plans
+
+    def furthest(self, start: Position) -> Position:
+        """Heads greedily for a win or a turned card; failing both, for the most cards home."""
+        table = self.table
+        known = {table.key(start)}
+        best, frontier, promises = start, [start], [0]
+        for _ in range(self.breadth):
+            if not frontier:
+                break
+            promises.pop()
+            for to in table.successors(frontier.pop(), True):
+                key = table.key(to)
+                if key in known:
+                    continue
+                known.add(key)
+                if to.turns or to.home == DECK:
+                    return to
+                if count(to.home) > count(best.home):
+                    best = to
+                promise = count(to.home) - 2 * to.size
+                if to.recycles_left != NO_LIMIT:
+                    promise += 8 * to.recycles_left - to.drawn // 3
+                place = bisect_left(promises, promise)
+                promises.insert(place, promise)
+                frontier.insert(place, to)
+        return best
+
+    def turns_in_hand(self, plan: Position) -> i64:
+        """How many more cards could be turned after a plan, were every new card useless."""
+        turns: i64 = 0
+        while plan.turns and plan.heads:
+            plan = self.table.settled(Position(plan))
+            if not plan.turns:
+                plans = self.turning(plan, 0)
+                if not plans:
+                    break
+                plan = plans[0]
+            turns += 1
+        return turns
+
+
+def worth(table: Table, plan: Position, weights: list[int]) -> i64:
+    features = table.features(plan)
+    total: i64 = 0
+    for index in range(len(features)):
+        total += features[index] * weights[index]
+    return total
