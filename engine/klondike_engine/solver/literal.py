@@ -6,6 +6,7 @@ It keeps every column card by card, so it is many times slower than the kernel.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _OTHER_COLOUR = {
     card: [number for number, suit in enumerate(SUITS) if is_red("A" + suit) != is_red(card)]
     for card in DECK
 }
+_CHILDREN = {card: [child for child in DECK if card in PARENTS[child]] for card in DECK}
+_KINGS = DECK[12::13]
 _MEMORY = 8
 """How many of the kernel's positions take the room of one of these."""
 
@@ -112,79 +115,86 @@ class LiteralSearch:
         hidden = sum(node.face_down)
         cost = 3 * hidden + node.moves - 2 * sum(node.heights) - 2 * node.runs.count(())
         if rules.passes is not None:
-            cost += (node.recycles * len(node.talon) + node.drawn) // rules.draw
+            cost += 8 * node.recycles + 2 * node.drawn // rules.draw
         heappush(self._levels[hidden + len(node.talon)], (cost, -self.stored, node))
 
     def _safe_move(self, node: _Node) -> _Node | None:
-        heights = node.heights
+        safe = _next_cards(node.heights, self._rules.aces_first, self._rules.take_back)[1]
         for source, run in enumerate(node.runs):
-            if run and self._goes_up(run[-1], heights) and self._is_safe(run[-1], heights):
+            if run and run[-1] in safe:
                 return self._put(self._take(node, source, 1), run[-1:], None, node)
-        if self._reserve:
-            for place, card in enumerate(node.talon):
-                if self._goes_up(card, heights) and self._is_safe(card, heights):
-                    return self._put(_without(node, node.talon, place, 0), (card,), None, node)
+        for card in safe if self._reserve else ():
+            if card in node.talon:
+                return self._from_reserve(node, card, None)
         return None
-
-    def _goes_up(self, card: Card, heights: tuple[int, ...]) -> bool:
-        rank = RANK[card]
-        return heights[_SUIT[card]] == rank - 1 and not (
-            self._rules.aces_first and rank > 1 and 0 in heights
-        )
-
-    def _is_safe(self, card: Card, heights: tuple[int, ...]) -> bool:
-        """The kernel's rule: whatever could lie on the card could go up instead."""
-        one, other = _OTHER_COLOUR[card]
-        lead = RANK[card] - min(heights[one], heights[other])
-        if lead <= 1 and not self._rules.take_back:
-            return True
-        return lead <= 2 and RANK[card] - min(heights) <= 3
 
     def _successors(self, node: _Node) -> Iterator[_Node]:
         rules, runs = self._rules, node.runs
-        tops = {run[-1]: number for number, run in enumerate(runs) if run}
-        empty = len(runs) - len(tops)
+        ready = _next_cards(node.heights, rules.aces_first, rules.take_back)[0]
+        targets: dict[Card, list[int]] = {}
+        for number, run in enumerate(runs):
+            if run:
+                yield from self._lifted(node, number, ready)
+                for card in _CHILDREN[run[-1]]:
+                    targets.setdefault(card, []).append(number)
+        if () in runs:
+            for card in DECK if rules.empty_column == "any" else _KINGS:
+                targets.setdefault(card, []).append(runs.index(()))
+        yield from self._placed(node, targets)
+        if not self._reserve:
+            for talon, place, recycles in self._waste_tops(node):
+                card = talon[place]
+                for target in (*targets.get(card, ()), *[None] * (card in ready)):
+                    yield self._put(_without(node, talon, place, recycles), (card,), target, node)
 
-        def targets(card: Card, cards: int, may_open: bool = True) -> list[int | None]:
-            found: list[int | None] = []
-            if cards == 1 and self._goes_up(card, node.heights):
-                found.append(None)
-            if not rules.group_limit or cards - 1 <= empty:
-                found += [tops[parent] for parent in PARENTS[card] if parent in tops]
-            opens = may_open and empty and (card[0] == "K" or rules.empty_column == "any")
-            if opens and (not rules.group_limit or cards <= empty):
-                found.append(runs.index(()))
-            return found
-
+    def _placed(self, node: _Node, targets: dict[Card, list[int]]) -> Iterator[_Node]:
+        """The moves to ``targets`` of cards that need no draw."""
+        rules, runs, heights = self._rules, node.runs, node.heights
+        empty = runs.count(())
         for source, run in enumerate(runs):
-            longest = min(len(run), empty + 1) if rules.group_limit else len(run)
-            for cards in range(1, longest + 1):
-                whole_column = cards == len(run) and not node.face_down[source]
-                for target in targets(run[-cards], cards, not whole_column):
-                    yield self._put(self._take(node, source, cards), run[-cards:], target, node)
-        for talon, place, recycles in self._waste_tops(node):
-            for target in targets(talon[place], 1):
-                rest = _without(node, talon, place, recycles)
-                yield self._put(rest, (talon[place],), target, node)
-        for suit, height in enumerate(node.heights if rules.take_back else ()):
-            card = DECK[suit * 13 + height - 1]
-            if height and not self._is_safe(card, node.heights):
-                lower = node._replace(heights=_with(node.heights, suit, height - 1))
-                for target in targets(card, 1):
-                    yield self._put(lower, (card,), target, node)
+            for cards, card in enumerate(reversed(run), 1):
+                for target in targets.get(card, ()):
+                    if rules.group_limit and cards - 1 > empty - (not runs[target]):
+                        continue
+                    if runs[target] or cards < len(run) or node.face_down[source]:
+                        yield self._put(self._take(node, source, cards), run[-cards:], target, node)
+        for card, columns in targets.items():
+            if self._reserve and card in node.talon:
+                # A card that is always in reach can wait until something needs to lie on it.
+                for target in columns:
+                    onto = {child: [target] for child in _CHILDREN[card]}
+                    yield from self._placed(self._from_reserve(node, card, target), onto)
+            elif rules.take_back and heights[_SUIT[card]] == RANK[card]:
+                if not _is_safe(card, heights, take_back=True):
+                    lower = node._replace(heights=_with(heights, _SUIT[card], RANK[card] - 1))
+                    yield from (self._put(lower, (card,), target, node) for target in columns)
+
+    def _lifted(self, node: _Node, source: int, ready: Run) -> Iterator[_Node]:
+        """A column's top card on its foundation, after the reserve cards that it waits for."""
+        card = node.runs[source][-1]
+        ace = _SUIT[card] * 13
+        *lower, _ = cards = DECK[ace + node.heights[_SUIT[card]] : ace + RANK[card]]
+        if cards[0] in ready and all(self._reserve and each in node.talon for each in lower):
+            for each in lower:
+                node = self._from_reserve(node, each, None)
+            yield self._put(self._take(node, source, 1), (card,), None, node)
+
+    def _from_reserve(self, node: _Node, card: Card, target: int | None) -> _Node:
+        return self._put(
+            _without(node, node.talon, node.talon.index(card), 0), (card,), target, node
+        )
 
     def _waste_tops(self, node: _Node) -> Iterator[tuple[Run, int, int]]:
         """Each order the talon can be in, a place in it to draw to, and the recycles by then."""
         rules, talon, size = self._rules, node.talon, len(node.talon)
-        if self._reserve or not talon:
-            yield from ((talon, place, 0) for place in range(size))
+        if not talon:
             return
         this_pass = [drawn for drawn in (*range(node.drawn, size, rules.draw), size) if drawn]
         yield from ((talon, drawn - 1, node.recycles) for drawn in this_pass)
         whole_pass = [*range(rules.draw, size, rules.draw), size]
         if rules.reshuffle:
             for recycles in range(node.recycles + 1, rules.passes or 0):
-                order = tuple(reshuffled(self._game.deal.seed_or_zero, recycles + 1, talon))
+                order = _reshuffled(self._game.deal.seed_or_zero, recycles + 1, frozenset(talon))
                 yield from ((order, drawn - 1, recycles) for drawn in whole_pass)
         elif rules.passes is None or node.recycles + 1 < rules.passes:
             recycles = node.recycles + (rules.passes is not None)
@@ -210,6 +220,25 @@ class LiteralSearch:
         return _Node(
             runs, node.face_down, heights, talon, drawn, recycles, parent.moves + 1, move, parent
         )
+
+
+@lru_cache(maxsize=4096)
+def _reshuffled(seed: str, pass_number: int, cards: frozenset[Card]) -> Run:
+    return tuple(reshuffled(seed, pass_number, cards))
+
+
+@lru_cache(maxsize=4096)
+def _next_cards(heights: tuple[int, ...], aces_first: bool, take_back: bool) -> tuple[Run, Run]:
+    """The cards that the foundations would take, and the safe ones among them."""
+    highest = 1 if aces_first and 0 in heights else 13
+    ready = tuple(DECK[suit * 13 + n] for suit, n in enumerate(heights) if n < highest)
+    return ready, tuple(card for card in ready if _is_safe(card, heights, take_back))
+
+
+def _is_safe(card: Card, heights: tuple[int, ...], take_back: bool) -> bool:
+    """The kernel's rule: whatever could lie on the card could go to a foundation instead."""
+    lead = RANK[card] - min(heights[suit] for suit in _OTHER_COLOUR[card])
+    return (lead <= 1 and not take_back) or (lead <= 2 and RANK[card] - min(heights) <= 3)
 
 
 def _without(node: _Node, talon: Run, place: int, recycles: int) -> _Node:

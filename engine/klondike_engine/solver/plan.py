@@ -1,7 +1,7 @@
 """From the kernel's plan, which names no column and no draw, to moves a person can follow."""
 
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
+from copy import copy
 
 from klondike_engine.game.cards import DECK, PARENTS, RANK, Card
 from klondike_engine.game.game import Game
@@ -14,8 +14,10 @@ _CARDS = {index: card for card, index in INDEX.items()}
 
 def branch(game: Game) -> Game:
     """A game in the same position, with nothing to undo, to play on without changing ``game``."""
-    shared = {id(game.deal): game.deal, id(game.rules): game.rules, id(game.view): game.view.copy()}
-    return deepcopy(game, shared)
+    twin = copy(game)
+    twin.view = game.view.copy()
+    twin._stocks = game._stocks.copy()
+    return twin
 
 
 def moves_for(game: Game, plan: Iterable[tuple[int, bool]]) -> list[Move]:
@@ -33,6 +35,8 @@ def moves_for(game: Game, plan: Iterable[tuple[int, bool]]) -> list[Move]:
 
 
 class _Table:
+    """A game being played out, and its moves so far."""
+
     def __init__(self, game: Game) -> None:
         self.game = branch(game)
         self.view = self.game.view
@@ -86,7 +90,7 @@ def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
         length, position, at = len(line), branch(game), 0
         while at < len(line):
             shorter = next(
-                (rest for rest in _cuts(position, line, at) if _wins(position, rest)), None
+                (rest for rest in _cuts(position, line, at) if wins(position, rest)), None
             )
             if shorter is None:
                 position.play(line[at])
@@ -104,13 +108,15 @@ def _cuts(position: Game, line: list[Move], at: int) -> Iterable[list[Move]]:
     again = next((later for later in range(at + 1, len(line)) if line[later].card == card), None)
     if again is None:
         return
+    # A move that turns a card is always needed.
     if any(n and view.columns[column][n] == card for column, n in enumerate(view.face_down)):
         return
     yield line[at + 1 :]
     yield line[at + 1 : again] + line[again + 1 :]
 
 
-def _wins(position: Game, moves: list[Move]) -> bool:
+def wins(position: Game, moves: Iterable[Move]) -> bool:
+    """Whether the engine accepts every move and ends with the game won."""
     trial = branch(position)
     try:
         for move in moves:

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
-from klondike_engine.game.moves import RESTART, UNDO
+from klondike_engine.game.moves import RESTART, UNDO, Move
 from klondike_engine.game.rules import Rules
 from klondike_engine.solver.plan import branch
-from klondike_engine.solver.solution import MAX_POSITIONS, solve
+from klondike_engine.solver.solution import MAX_POSITIONS, Budget, decide, presentable
 
-FIRST_EFFORT = 2_000
+_FIRST_EFFORT = 2_000
 """The nodes each position gets at first. Those left undecided get four times more each round."""
 
 
@@ -42,33 +42,9 @@ def review(
     if path[-1][1].won:
         return Review("won", None, None, [])
 
-    # Whatever comes before a winnable position is winnable, and after a lost one is lost.
-    winnable, lost = -1, len(path)
-    line: list[str] = []
-    effort, nodes = FIRST_EFFORT, 0
-    undecided: set[int] = set()
-    while lost - winnable > 1:
-        if (max_nodes is not None and nodes >= max_nodes) or (out_of_time and out_of_time()):
-            break
-        untried = [at for at in range(winnable + 1, lost) if at not in undecided]
-        if not untried:
-            if effort >= MAX_POSITIONS:
-                break
-            effort *= 4
-            undecided.clear()
-            continue
-        at = untried[-1] if untried[-1] == len(path) - 1 else untried[len(untried) // 2]
-        allowed = effort if max_nodes is None else min(effort, max_nodes - nodes)
-        solution = solve(path[at][1], max_nodes=allowed, out_of_time=out_of_time)
-        nodes += solution.nodes
-        if solution.moves is not None:
-            winnable, line = at, solution.moves
-        elif solution.verdict == "unwinnable":
-            lost = at
-        else:
-            # Its neighbours are about as hard, so only the two ends of the gap are worth a try.
-            undecided.update(set(untried) - {winnable + 1, lost - 1}, [at])
-
+    budget = Budget(max_nodes, out_of_time)
+    winnable, lost, found = _bounds([position for _, position in path], budget)
+    line = presentable(path[winnable][1], found, budget) if found else []
     if lost == 0:
         return Review("unwinnable_deal", None, None, [])
     if winnable == len(path) - 1:
@@ -76,6 +52,34 @@ def review(
     if lost - winnable == 1:
         return Review("lost", path[lost][0], path[lost][0] - 1, line)
     return Review("not_determined", None, path[winnable][0] if winnable >= 0 else None, line)
+
+
+def _bounds(positions: list[Game], budget: Budget) -> tuple[int, int, list[Move]]:
+    """The last position proved winnable (or -1), the first proved lost, and a win from the former.
+
+    Whatever comes before a winnable position is winnable, so the search can bisect.
+    """
+    winnable, lost = -1, len(positions)
+    line: list[Move] = []
+    effort = _FIRST_EFFORT
+    undecided: set[int] = set()
+    while lost - winnable > 1 and effort < 4 * MAX_POSITIONS and budget.allows(1):
+        hard = [at for at in undecided if winnable < at < lost]
+        # Between two hard positions lie more of the same: narrow the gap from its ends instead.
+        gaps = [(max(hard), lost), (winnable, min(hard))] if hard else [(winnable, lost)]
+        at = next(((low + high) // 2 for low, high in gaps if high - low > 1), None)
+        if at is None:
+            effort *= 4
+            undecided.clear()
+            continue
+        verdict, moves = decide(positions[at], budget, effort)
+        if verdict == "winnable":
+            winnable, line = at, moves
+        elif verdict == "unwinnable":
+            lost = at
+        else:
+            undecided.add(at)
+    return winnable, lost, line
 
 
 def _path(deal: Deal, rules: Rules, moves: Sequence[str]) -> list[tuple[int, Game]]:

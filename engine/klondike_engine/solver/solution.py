@@ -1,21 +1,28 @@
 """Choosing the searches that suit a game's rules, and sharing a budget between them."""
 
 from collections.abc import Callable
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from klondike_engine.game.game import Game
+from klondike_engine.game.moves import Move
+from klondike_engine.game.rules import MAX_PASSES
 from klondike_engine.solver import kernel
 from klondike_engine.solver.literal import LiteralSearch
-from klondike_engine.solver.plan import INDEX, branch, moves_for, tidied
+from klondike_engine.solver.plan import INDEX, branch, moves_for, tidied, wins
 
-Verdict = Literal["winnable", "unwinnable", "unknown"]
+Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
+_Search: TypeAlias = kernel.Search | LiteralSearch
 
 MAX_POSITIONS = 3_000_000
 """The most positions one call keeps in memory; past that the verdict is unknown."""
-SLICE = 256
+_SLICE = 128
 """How many nodes a search expands before the next has its turn and the time is checked."""
+_BRISK_PASSES = 4
+_BRISK_NODES = 1_000
 
 
 class Solution(Struct, frozen=True):
@@ -23,7 +30,22 @@ class Solution(Struct, frozen=True):
     moves: list[str] | None
     """For a winnable game, a win from the position it was in."""
     nodes: int
-    """How many positions were expanded."""
+    """How many positions were searched."""
+
+
+@dataclass
+class Budget:
+    """What may be spent on searching, and how many nodes have been."""
+
+    max_nodes: int | None
+    out_of_time: Callable[[], bool] | None
+    nodes: int = 0
+
+    def allows(self, nodes: int) -> int:
+        """How many of ``nodes`` more may be searched."""
+        if self.out_of_time is not None and self.out_of_time():
+            return 0
+        return nodes if self.max_nodes is None else max(0, min(nodes, self.max_nodes - self.nodes))
 
 
 def solve(
@@ -31,33 +53,53 @@ def solve(
 ) -> Solution:
     """Decide whether ``game`` can be won from where it stands, without undo, leaving it as it is.
 
-    The verdict is unknown once ``max_nodes`` positions have been expanded, ``out_of_time()``
+    The verdict is unknown once ``max_nodes`` positions have been searched, ``out_of_time()``
     returns true, or MAX_POSITIONS are in memory. Only ``out_of_time`` can make two calls differ.
     """
+    budget = Budget(max_nodes, out_of_time)
+    verdict, moves = decide(game, budget)
+    line = presentable(game, moves, budget) if verdict == "winnable" else None
+    return Solution(verdict, line, budget.nodes)
+
+
+def decide(game: Game, budget: Budget, at_most: int | None = None) -> tuple[Verdict, list[Move]]:
+    """The verdict within the budget and ``at_most`` nodes, and for a win, moves as found."""
     if game.won:
-        return Solution("winnable", [], 0)
+        return "winnable", []
     searches = _searches(game)
     exact = searches[0]
-    nodes = turn = 0
-    while True:
-        search = searches[turn % len(searches)]
-        turn += 1
-        if exact.win is not None:
-            return Solution("winnable", _checked(game, exact), nodes)
-        if any(each.win is None and not each.waiting for each in searches):
-            return Solution("unwinnable", None, nodes)
-        allowed = SLICE if max_nodes is None else min(SLICE, max_nodes - nodes)
-        full = sum(each.stored for each in searches) >= MAX_POSITIONS
-        if allowed <= 0 or full or (out_of_time is not None and out_of_time()):
-            return Solution("unknown", None, nodes)
-        nodes -= search.nodes
-        search.run(allowed)
-        nodes += search.nodes
-        if search.win is not None and search is not exact:
-            searches.remove(search)
+    stop = None if at_most is None else budget.nodes + at_most
+    while exact.win is None:
+        if not all(search.waiting for search in searches if search.win is None):
+            return "unwinnable", []
+        nodes = budget.allows(_SLICE if stop is None else min(_SLICE, stop - budget.nodes))
+        if not nodes or sum(search.stored for search in searches) >= MAX_POSITIONS:
+            return "unknown", []
+        searches = [search for search in searches if search.win is None]
+        search = min(searches, key=lambda search: search.nodes)
+        before = search.nodes
+        search.run(nodes)
+        budget.nodes += search.nodes - before
+    moves = exact.moves() if isinstance(exact, LiteralSearch) else moves_for(game, exact.plan())
+    if not wins(game, moves):
+        raise AssertionError("the solver's line does not win on the engine")
+    return "winnable", moves
 
 
-def _searches(game: Game) -> list[kernel.Search | LiteralSearch]:
+def presentable(game: Game, moves: list[Move], budget: Budget) -> list[str]:
+    """A win to show a person, no longer than ``moves``."""
+    passes = game.view.recycles + _BRISK_PASSES
+    if game.rules.passes is None and game.rules.draw == 1 and passes <= MAX_PASSES:
+        # A search to which draws are free goes round the stock a dozen times.
+        hurried = branch(game)
+        hurried.rules = hurried.view.rules = replace(game.rules, passes=passes)
+        _, brisk = decide(hurried, budget, _BRISK_NODES)
+        if len(brisk) < len(moves) and wins(game, brisk):
+            moves = brisk
+    return [str(move) for move in tidied(game, moves)]
+
+
+def _searches(game: Game) -> list[_Search]:
     """The search for the game's own rules, then any for easier rules: a loss there is a loss."""
     rules, view = game.rules, game.view
     columns, talon = game.true_piles()
@@ -68,30 +110,20 @@ def _searches(game: Game) -> list[kernel.Search | LiteralSearch]:
             [[INDEX[card] for card in column] for column in columns],
             view.face_down,
             [INDEX[card] for card in talon],
-            view.drawn,
-            draw,
-            recycles,
-            rules.take_back,
-            rules.empty_column == "king",
-            rules.aces_first,
+            drawn=view.drawn,
+            draw=draw,
+            recycles=recycles,
+            take_back=rules.take_back,
+            kings_only=rules.empty_column == "king",
+            aces_first=rules.aces_first,
         )
 
-    open_talon = by_twins(1, None)
-    if recycles is None and (rules.draw == 1 or rules.reshuffle):
-        # Endless reshuffles bring each card to the top sooner or later, as draw 1 does.
-        return [LiteralSearch(game), open_talon] if rules.group_limit else [open_talon]
-    if rules.reshuffle and recycles:
-        return [LiteralSearch(game), open_talon]
-    same_talon = by_twins(rules.draw, recycles)
-    return [*([LiteralSearch(game)] if rules.group_limit else []), same_talon, open_talon]
-
-
-def _checked(game: Game, search: kernel.Search | LiteralSearch) -> list[str]:
-    found = search.moves() if isinstance(search, LiteralSearch) else moves_for(game, search.plan())
-    moves = tidied(game, found)
-    replay = branch(game)
-    for move in moves:
-        replay.play(move)
-    if not replay.won:
-        raise AssertionError("the solver's line does not win")
-    return [str(move) for move in moves]
+    counted_reshuffles = rules.reshuffle and bool(recycles)
+    # Endless reshuffles bring each card to the top sooner or later, as draw 1 does.
+    all_in_reach = recycles is None and (rules.draw == 1 or rules.reshuffle)
+    searches: list[_Search] = []
+    if rules.group_limit or counted_reshuffles:
+        searches.append(LiteralSearch(game))
+    if not all_in_reach and not counted_reshuffles:
+        searches.append(by_twins(rules.draw, recycles))
+    return [*searches, by_twins(1, None)]

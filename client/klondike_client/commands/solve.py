@@ -1,0 +1,118 @@
+"""``klondike solve``: whether each deal in a file can be won, and how."""
+
+import json
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
+
+from klondike_client.commands import CommandError
+from klondike_client.deal_files import DealFileError, NamedGame, preset_named, read_games
+from klondike_engine import Game, Rules
+from klondike_engine.solver import Solution, solve
+
+DEFAULT_SECONDS = 10
+_COLOURS = {"winnable": "green", "unwinnable": "red", "unknown": "yellow"}
+
+
+def command(
+    file: Annotated[str, typer.Argument(help="Deals as JSON, one a line; - for standard input.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of {id, verdict, solution} for each deal.")
+    ] = False,
+    max_seconds: Annotated[
+        float | None,
+        typer.Option(help=f"Time for each deal: {DEFAULT_SECONDS} if no budget is given."),
+    ] = None,
+    max_nodes: Annotated[
+        int | None, typer.Option(min=0, help="Positions to search for each deal.")
+    ] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="Rules for whatever a deal does not say, such as draw3.")
+    ] = None,
+) -> None:
+    """Say whether each deal can be won with every card known, and find a win."""
+    if max_seconds is None:
+        max_seconds = DEFAULT_SECONDS if max_nodes is None else float("inf")
+    if not max_seconds >= 0:
+        raise CommandError(f"--max-seconds must be 0 or more, not {max_seconds}.")
+    try:
+        rules = Rules() if preset is None else preset_named(preset)
+    except ValueError as error:
+        raise CommandError(f"{error}.") from None
+    games = _read(file, rules)
+    if not as_json:
+        _report(games, max_seconds, max_nodes)
+        return
+    for name, game in games:
+        solution = _solve(game, max_seconds, max_nodes)
+        answer = {"id": name, "verdict": solution.verdict, "solution": solution.moves}
+        print(json.dumps(answer), flush=True)
+
+
+def _read(file: str, rules: Rules) -> list[NamedGame]:
+    try:
+        return read_games(
+            sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes(), rules
+        )
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    except DealFileError as error:
+        raise CommandError(f"{'standard input' if file == '-' else file}: {error}") from None
+
+
+def _solve(game: Game, seconds: float, max_nodes: int | None) -> Solution:
+    end = time.monotonic() + seconds
+    return solve(game, max_nodes=max_nodes, out_of_time=lambda: time.monotonic() >= end)
+
+
+def _report(games: list[NamedGame], seconds: float, max_nodes: int | None) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    labels = [_printable(str(name), console.encoding) for name, _ in games]
+    width = min(max(map(len, labels)), 40)
+    verdicts: Counter[str] = Counter()
+    start = time.monotonic()
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as progress:
+        task = progress.add_task("Solving", total=len(games))
+        for label, (_, game) in zip(labels, games, strict=True):
+            solution = _solve(game, seconds, max_nodes)
+            verdicts[solution.verdict] += 1
+            row = Text.assemble(
+                f"{label:{width}}  ", (solution.verdict, _COLOURS[solution.verdict])
+            )
+            if solution.moves is not None:
+                row.append(f" in {_counted(len(solution.moves), 'move')}")
+            console.print(row, soft_wrap=True)
+            if solution.moves and len(games) == 1:
+                console.print(" ".join(solution.moves))
+            progress.advance(task)
+
+    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in _COLOURS)
+    console.print(
+        f"\n{_counted(len(games), 'deal')} in {time.monotonic() - start:.1f} s: {counts}."
+    )
+    if verdicts["unknown"]:
+        console.print("A larger --max-seconds or --max-nodes may decide the unknown.")
+    if verdicts["winnable"] and len(games) > 1:
+        console.print("Pass --json for the winning moves.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _printable(text: str, encoding: str) -> str:
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return shown.encode(encoding, "backslashreplace").decode(encoding)
