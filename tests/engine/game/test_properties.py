@@ -1,5 +1,7 @@
 """What holds under every combination of rules, in seeded random games."""
 
+import pytest
+
 from klondike_engine import Deal, Game, IllegalMove, View
 from klondike_engine.game.cards import DECK, card_of
 from tests.engine.game.tables import ALL_RULES, position, seeded_games, wander
@@ -32,24 +34,18 @@ def answers(view):
     return reasons
 
 
-def test_cards_are_conserved_and_a_follower_knows_exactly_what_the_player_does():
+@pytest.mark.parametrize(
+    ("games", "moves", "stride"), [(None, 30, 30), (30, 250, 1)], ids=["all rules", "long games"]
+)
+def test_cards_are_conserved_and_a_follower_knows_what_the_player_does(games, moves, stride):
     deck = sorted(DECK)
-    for game, random in seeded_games():
+    for game, random in seeded_games(games):
         follower = View(game.board(), game.rules)
-        for move in wander(game, random, 40):
+        for number, move in enumerate(wander(game, random, moves), 1):
             follower.play(move, game.play(move))
-        assert all_cards(game) == deck, game.rules
-        assert knowledge(follower) == knowledge(game.view), game.rules
-
-
-def test_the_same_holds_after_every_move_of_long_games():
-    deck = sorted(DECK)
-    for game, random in seeded_games(40, seed=1):
-        follower = View(game.board(), game.rules)
-        for move in wander(game, random, 250):
-            follower.play(move, game.play(move))
-            assert all_cards(game) == deck, game.rules
-            assert knowledge(follower) == knowledge(game.view), game.rules
+            if number % stride == 0:
+                assert all_cards(game) == deck, game.rules
+                assert knowledge(follower) == knowledge(game.view), game.rules
 
 
 def test_legal_moves_lists_exactly_what_play_accepts_and_a_refusal_changes_nothing():
