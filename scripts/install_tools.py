@@ -62,7 +62,7 @@ TOOLS = (
         "a C compiler",
         ("cc",),
         {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc", "apk": "gcc musl-dev"},
-        "the tests of the compiled kernels are skipped",
+        "the tests of the compiled wheel cannot pass",
     ),
 )
 

@@ -72,7 +72,7 @@ def command(
     }
     result, record = asyncio.run(race_bots(url, bots, level, pace, settings, _announce))
     table = standings_table(((s.name, s.bot, s) for s in result.standings), record.rules)
-    print(f"{_ENDINGS[result.ending]}\n\n{table}")
+    print(f"{_ENDINGS.get(result.ending, 'The race is over.')}\n\n{table}")
     if replay is not None:
         try:
             replay.write_bytes(msgspec.json.encode(record) + b"\n")

@@ -157,7 +157,7 @@ def _check_ending(replay: Replay, deadlines: dict[str, int]) -> None:
         for player in replay.players:
             if player.status == "cut_off":
                 raise BadReplay(f"The ending is all_done, but {_name(player)} was cut off.")
-    elif replay.ending is not None:
+    elif replay.ending in ("time_limit", "finish_window"):
         due = deadlines.get(replay.ending)
         if due is None or due > min(deadlines.values()) or replay.duration not in (None, due):
             raise BadReplay(f"The ending is {replay.ending}, but that did not close the race.")
