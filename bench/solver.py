@@ -66,6 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, nargs="?", help="a folder of .jsonl reference deals")
     parser.add_argument("--seconds", type=float, default=1, help="CPU seconds for each deal")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use each Nth deal only")
     parser.add_argument("--random", type=int, default=0, metavar="N", help="N seeded deals a rule")
     parser.add_argument("--first-seed", type=int, default=1_000_000)
     parser.add_argument("--rules", nargs="+", choices=RULES, default=list(RULES))
@@ -73,7 +74,7 @@ def main() -> None:
 
     files = sorted(options.folder.glob("*.jsonl")) if options.folder else []
     seeds = range(options.first_seed, options.first_seed + options.random)
-    groups = {file.stem: list(reference_cases(file)) for file in files}
+    groups = {file.stem: list(reference_cases(file))[:: options.every] for file in files}
     groups |= {name: list(random_cases(RULES[name], seeds)) for name in options.rules}
     if not any(groups.values()):
         parser.error("no deals: name a folder of .jsonl files with verdicts, or pass --random N")

@@ -164,10 +164,10 @@ class LiteralSearch:
                 for target in columns:
                     onto = {child: [target] for child in _CHILDREN[card]}
                     yield from self._placed(self._from_reserve(node, card, target), onto)
-            elif rules.take_back and heights[_SUIT[card]] == RANK[card]:
-                if not _is_safe(card, heights, take_back=True):
-                    lower = node._replace(heights=_with(heights, _SUIT[card], RANK[card] - 1))
-                    yield from (self._put(lower, (card,), target, node) for target in columns)
+            on_top = heights[_SUIT[card]] == RANK[card]
+            if on_top and rules.take_back and not _is_safe(card, heights, take_back=True):
+                lower = node._replace(heights=_with(heights, _SUIT[card], RANK[card] - 1))
+                yield from (self._put(lower, (card,), target, node) for target in columns)
 
     def _lifted(self, node: _Node, source: int, ready: Run) -> Iterator[_Node]:
         """A column's top card on its foundation, after the reserve cards that it waits for."""

@@ -108,7 +108,7 @@ def _cuts(position: Game, line: list[Move], at: int) -> Iterable[list[Move]]:
     again = next((later for later in range(at + 1, len(line)) if line[later].card == card), None)
     if again is None:
         return
-    # A move that turns a card is always needed.
+    # A move that turns a card has a point, even if a later one would turn it too.
     if any(n and view.columns[column][n] == card for column, n in enumerate(view.face_down)):
         return
     yield line[at + 1 :]
