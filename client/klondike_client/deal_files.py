@@ -26,7 +26,7 @@ class NamedGame(NamedTuple):
 def read_games(content: bytes, rules: Rules) -> list[NamedGame]:
     """Each deal in a file, played up to its ``moves``. ``rules`` fill in what a deal leaves out."""
     games: list[NamedGame] = []
-    for line, record in _records(_decoded(content)):
+    for line, record in _records(decoded(content)):
         try:
             games.append(_named_game(record, rules, number=len(games) + 1))
         except ValueError as error:
@@ -42,7 +42,8 @@ def preset_named(name: object) -> Rules:
     raise ValueError(f"{name!r:.40} is not a preset; choose from {', '.join(PRESETS)}")
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
+    """The text of a JSON file in any usual encoding, with plain line ends."""
     encoding = json.detect_encoding(content)
     try:
         text = content.decode(encoding)

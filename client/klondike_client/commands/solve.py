@@ -14,6 +14,7 @@ from rich.text import Text
 
 from klondike_client.commands import CommandError
 from klondike_client.deal_files import DealFileError, NamedGame, preset_named, read_games
+from klondike_client.terminal import counted, printable
 from klondike_engine import Game, Rules
 from klondike_engine.solver import Solution, solve
 
@@ -74,7 +75,7 @@ def _solve(game: Game, seconds: float, max_nodes: int | None) -> Solution:
 
 def _report(games: list[NamedGame], seconds: float, max_nodes: int | None) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    labels = [_printable(str(name), console.encoding) for name, _ in games]
+    labels = [printable(str(name)) for name, _ in games]
     width = min(max(map(len, labels)), 40)
     verdicts: Counter[str] = Counter()
     start = time.monotonic()
@@ -93,26 +94,15 @@ def _report(games: list[NamedGame], seconds: float, max_nodes: int | None) -> No
                 f"{label:{width}}  ", (solution.verdict, _COLOURS[solution.verdict])
             )
             if solution.moves is not None:
-                row.append(f" in {_counted(len(solution.moves), 'move')}")
+                row.append(f" in {counted(len(solution.moves), 'move')}")
             console.print(row, soft_wrap=True)
             if solution.moves and len(games) == 1:
                 console.print(" ".join(solution.moves))
             progress.advance(task)
 
     counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in _COLOURS)
-    console.print(
-        f"\n{_counted(len(games), 'deal')} in {time.monotonic() - start:.1f} s: {counts}."
-    )
+    console.print(f"\n{counted(len(games), 'deal')} in {time.monotonic() - start:.1f} s: {counts}.")
     if verdicts["unknown"]:
         console.print("A larger --max-seconds or --max-nodes may decide the unknown.")
     if verdicts["winnable"] and len(games) > 1:
         console.print("Pass --json for the winning moves.")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def _printable(text: str, encoding: str) -> str:
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
