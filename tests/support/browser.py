@@ -10,7 +10,14 @@ from tests.support.processes import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+LAN_HOST = "lan.test"
+"""Leads to loopback, but is no secure context: pages get only what plain HTTP on a LAN gets."""
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+]
 PATIENCE_MS = 30_000
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}

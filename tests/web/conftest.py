@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import pytest
+from msgspec.json import decode, encode
 
 from tests.support.browser import browser, open_page  # noqa: F401 - fixtures
 from tests.support.deals import QUICK_WIN, race_on
 from tests.support.wire import sites
 from tests.web.player import Player, remembering
+from tests.web.relay import relay_to
 
 
 @pytest.fixture
@@ -45,3 +49,25 @@ def alone(site, visit):
         return player
 
     return alone
+
+
+@pytest.fixture
+async def relay(server):
+    async with relay_to(server) as relay:
+        yield relay
+
+
+@pytest.fixture
+async def check(open_page, server):  # noqa: F811
+    """Call a function of checks.js in a page."""
+    page = await open_page()
+    script = Path(__file__).with_name("checks.js")
+    await page.route("**/checks.js", lambda route: route.fulfill(path=script))
+    await page.goto(server.url)
+    call = """async ([name, given]) =>
+      JSON.stringify((await import("/checks.js"))[name](JSON.parse(given)))"""
+
+    async def check(name, **given):
+        return decode(await page.evaluate(call, [name, encode(given).decode()]))
+
+    return check

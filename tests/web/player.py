@@ -4,6 +4,8 @@ import json
 
 from playwright.async_api import expect
 
+READY = "I\N{RIGHT SINGLE QUOTATION MARK}m ready"
+
 _POINT = """([selector, across, down]) => {
   const board = document.querySelector("klondike-board");
   const element = board.querySelector(selector);
