@@ -1,0 +1,93 @@
+"""What the formats share: reading results, and placing players by them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from klondike_engine.tournament.stage import Match, Outcome, Slot, Stage, Standing
+
+
+class Result(NamedTuple):
+    """A decided match of one or two players, as one of them saw it."""
+
+    round: int
+    opponent: str | None
+    score: float
+    """1 for a win, a walkover or a bye, and a half for a draw."""
+    played: bool
+
+
+def field(stage: Stage) -> list[str]:
+    return [player for player in stage.seeds if player is not None]
+
+
+def available(stage: Stage) -> list[str]:
+    return [player for player in field(stage) if player not in stage.out]
+
+
+def rounds_paired(stage: Stage) -> int:
+    return max((match.round for match in stage.matches), default=0)
+
+
+def next_round(stage: Stage, rounds: int) -> int | None:
+    """The round to pair now, if every match is decided and there is one left."""
+    number = rounds_paired(stage) + 1
+    return number if number <= rounds and all(match.outcome for match in stage.matches) else None
+
+
+def walkover(through: Iterable[str]) -> Outcome:
+    return Outcome("forfeit", dict.fromkeys(through, 1))
+
+
+def results(stage: Stage) -> dict[str, list[Result]]:
+    """Everyone's results in the order paired, the top seed's first."""
+    found: dict[str, list[Result]] = {player: [] for player in field(stage)}
+    for match in stage.matches:
+        if match.outcome is None:
+            continue
+        places = match.outcome.places
+        played = len(places) == 2
+        opponents = match.players[::-1] if len(match.players) == 2 else (None,)
+        for player, opponent in zip(match.players, opponents, strict=True):
+            if played and opponent is not None:
+                own, other = places[player], places[opponent]
+                score = 0.5 if own == other else float(own < other)
+            else:
+                score = float(player in places)
+            found[player].append(Result(match.round, opponent, score, played))
+    return found
+
+
+def totals(records: Mapping[str, Sequence[Result]]) -> dict[str, float]:
+    return {player: sum((r.score for r in record), 0.0) for player, record in records.items()}
+
+
+def sonneborn_berger(
+    records: Mapping[str, Sequence[Result]], points: Mapping[str, float]
+) -> dict[str, float]:
+    """The points of everyone beaten, and half the points of everyone drawn with."""
+    return {
+        player: sum((r.score * points[r.opponent] for r in record if r.opponent is not None), 0.0)
+        for player, record in records.items()
+    }
+
+
+def places_by(merits: Mapping[str, tuple[float, ...]]) -> Iterator[tuple[str, int]]:
+    """Players and places, the highest merit first. Equals share a place and keep their order."""
+    places: dict[tuple[float, ...], int] = {}
+    for place, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
+        yield player, places.setdefault(merits[player], place)
+
+
+def table(
+    points: Mapping[str, float], tiebreaks: Mapping[str, Mapping[str, float]]
+) -> list[Standing]:
+    own = {player: {name: of[player] for name, of in tiebreaks.items()} for player in points}
+    merits = {player: (points[player], *own[player].values()) for player in points}
+    return [
+        Standing(player, place, points[player], own[player]) for player, place in places_by(merits)
+    ]
+
+
+def slot(match: Match) -> Slot:
+    sources = (None,) * len(match.players)
+    return Slot(match.key, match.round, match.title, match.bracket, match.players, sources)

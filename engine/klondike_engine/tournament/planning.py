@@ -1,0 +1,127 @@
+"""How long a tournament can take, and which format suits a field and the time available."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from msgspec.structs import replace
+
+from klondike_engine.protocol.tournaments import Plan, PlanRequest, Plans
+from klondike_engine.tournament.formats import FORMATS
+from klondike_engine.tournament.settings import FormatName, TournamentSettings
+from klondike_engine.tournament.stage import Options
+
+# In the order that they are recommended.
+_GOOD_FOR: dict[FormatName, str] = {
+    "duplicate": "Best for an evening: everyone races the same deals, and nobody sits out.",
+    "swiss": "Head-to-head against players on your score, and nobody is knocked out.",
+    "round-robin": "Everyone plays everyone, which is the fairest test of a small field.",
+    "arena": "Play again as soon as you are free, and come and go as you please.",
+    "double": "A knockout with a second chance, which builds to a final.",
+    "single": "The quickest way to a champion, though one loss puts you out.",
+}
+_MOST_DEALS = 12
+_MOST_SWISS_ROUNDS_ADDED = 2
+_LONGEST_ARENA = 2 * 3600
+
+
+def plans(request: PlanRequest) -> Plans:
+    players, seconds, settings = request.players, request.seconds, request.settings.checked()
+    suggestions = []
+    for name in _GOOD_FOR:
+        base = _as_format(settings, name, players)
+        if players <= base.most_entrants:
+            tried = [_plan(each, players, seconds) for each in _lengths(base, players, seconds)]
+            suggestions.append(next((plan for plan in tried if plan.fits), tried[-1]))
+    suggestions.sort(key=lambda plan: 0 if plan.fits else plan.worst_seconds)
+    return Plans(_plan(settings, players, seconds), suggestions)
+
+
+def cut_seconds(settings: TournamentSettings, players: int) -> float:
+    """The longest that the top cut can take; 0 without one."""
+    if settings.top_cut is None:
+        return 0
+    return _stage_seconds(settings, "single", min(settings.top_cut, players))
+
+
+def _stage_seconds(settings: TournamentSettings, name: FormatName, players: int) -> float:
+    rounds, finals, _ = FORMATS[name].length(players, settings.options)
+    usual = _match_seconds(settings, name)
+    if name == "arena":
+        # A match paired at the last moment is played out.
+        return settings.duration + usual
+    final = settings.match_seconds(settings.best_of_for(final=True, field=False))
+    if name == "single" and settings.third_place and players > 3:
+        final = max(final, usual)
+    return (rounds - finals) * usual + finals * final
+
+
+def _match_seconds(settings: TournamentSettings, name: FormatName) -> float:
+    return settings.match_seconds(settings.best_of_for(final=False, field=name == "duplicate"))
+
+
+def _sure_games(settings: TournamentSettings, players: int) -> int:
+    name = settings.format
+    _, finals, matches = FORMATS[name].length(players, settings.options)
+    if name == "arena":
+        # At worst, a player waits out someone else's match before each of their own.
+        matches = max(matches, int(settings.duration // (2 * _match_seconds(settings, name))))
+    usual = settings.best_of_for(final=False, field=name == "duplicate") // 2 + 1
+    final = settings.best_of_for(final=True, field=False) // 2 + 1
+    if finals and players == 2:
+        return (matches - 1) * usual + final
+    if finals and players <= 4:
+        # In so small a knockout, a player's last sure match may be the final.
+        return (matches - 1) * usual + min(usual, final)
+    return matches * usual
+
+
+def _plan(settings: TournamentSettings, players: int, seconds: float) -> Plan:
+    name = settings.format
+    rounds = FORMATS[name].length(players, settings.options).rounds
+    if settings.top_cut:
+        rounds += FORMATS["single"].length(min(settings.top_cut, players), Options()).rounds
+    worst = ceil(_stage_seconds(settings, name, players) + cut_seconds(settings, players))
+    fault = None
+    if players > settings.most_entrants:
+        fault = f"It takes at most {settings.most_entrants} players."
+    elif worst > seconds:
+        fault = f"It could overrun by {ceil((worst - seconds) / 60)} min; shorten the time limit."
+    sure = _sure_games(settings, players)
+    return Plan(settings, rounds, worst, sure, fault is None, fault or _GOOD_FOR[name])
+
+
+def _as_format(settings: TournamentSettings, name: FormatName, players: int) -> TournamentSettings:
+    """The organiser's settings, less those that the format cannot have."""
+    changed = replace(
+        settings,
+        format=name,
+        rounds=None,
+        capacity=None,
+        drop_worst=settings.drop_worst if name == "duplicate" else 0,
+        top_cut=None if FORMATS[name].KNOCKOUT else settings.top_cut,
+    )
+    if settings.capacity is None:
+        return changed
+    return replace(changed, capacity=min(max(settings.capacity, players), changed.most_entrants))
+
+
+def _lengths(
+    settings: TournamentSettings, players: int, seconds: float
+) -> Iterator[TournamentSettings]:
+    """The lengths at which a format is worth playing, the longest first."""
+    if settings.format == "duplicate":
+        for deals in range(_MOST_DEALS, 0, -1):
+            yield replace(settings, rounds=deals, drop_worst=min(settings.drop_worst, deals - 1))
+    elif settings.format == "swiss":
+        usual = FORMATS["swiss"].length(players, Options()).rounds
+        # Past half the field, the last rounds may have no pairing without a repeat.
+        most = max(usual, min(usual + _MOST_SWISS_ROUNDS_ADDED, players // 2))
+        for rounds in range(most, (usual + 1) // 2 - 1, -1):
+            yield replace(settings, rounds=rounds)
+    elif settings.format == "arena":
+        match = _match_seconds(settings, "arena")
+        spare = seconds - match - cut_seconds(settings, players)
+        minutes = max(spare // 60, ceil(match / 60))
+        yield replace(settings, duration=min(60 * minutes, _LONGEST_ARENA))
+    else:
+        yield settings
