@@ -16,9 +16,16 @@ import { DECK_SIZE } from "./runners.js";
 
 /** A lead that lasts less than this is not kept, or a close race would bury everything else. */
 const BRIEF_LEAD_MS = 4000;
-/** In a larger field, only the leader's milestones are news. */
+/** In a larger field, a milestone is news only for the first to reach it. */
 const SMALL_FIELD = 8;
 const KEPT = 1000;
+/** @type {[cards: number, words: string][]} */
+const MILESTONES = [
+  [5, "has five cards up"],
+  [13, "is a quarter of the way"],
+  [26, "is halfway home"],
+  [42, "has ten cards to go"],
+];
 
 export class Commentary {
   /** @type {Moment[]} Oldest first. */
@@ -53,8 +60,10 @@ export class Commentary {
     );
     let [leader, most] = ["", 0];
     this.moments = [];
-    for (const { time, player, cards } of byCards ? steps.sort((a, b) => a.time - b.time) : []) {
-      if (cards <= most) continue;
+    this.#told.clear();
+    for (const { time, player, cards } of steps.sort((a, b) => a.time - b.time)) {
+      this.#milestones(time, player, cards - 1, cards);
+      if (!byCards || cards <= most) continue;
       if (player !== leader && rows.length > 1) this.#newLeader(time, player);
       [leader, most] = [player, cards];
     }
@@ -107,16 +116,35 @@ export class Commentary {
       const words = row.online ? "is back" : "has lost the connection";
       this.tell({ time, player, kind: row.online ? "progress" : "setback", words });
     }
-    if (this.#rows.size > SMALL_FIELD && player !== this.#leader) return;
-    const half = DECK_SIZE / 2;
-    for (const words of [
-      before.face_down > 0 && row.face_down === 0 && "has turned every card",
-      before.foundation < half && row.foundation >= half && "is halfway home",
-    ]) {
-      if (!words || this.#told.has(player + words)) continue;
-      this.#told.add(player + words);
-      this.tell({ time, player, kind: "progress", words });
-    }
+    this.#milestones(time, player, before.foundation, row.foundation);
+    if (before.face_down > 0 && row.face_down === 0)
+      this.#milestone(time, player, "has turned every card");
+    if (before.face_down > 5 && row.face_down <= 5 && row.face_down > 0)
+      this.#milestone(time, player, "has only a few cards left to turn");
+  }
+
+  /**
+   * @param {number} time
+   * @param {string} player
+   * @param {number} before Cards up, then and now.
+   * @param {number} cards
+   */
+  #milestones(time, player, before, cards) {
+    const passed = MILESTONES.findLast(([count]) => before < count && count <= cards);
+    if (passed && cards < DECK_SIZE) this.#milestone(time, player, passed[1]);
+  }
+
+  /**
+   * @param {number} time
+   * @param {string} player
+   * @param {string} words
+   */
+  #milestone(time, player, words) {
+    const crowded = this.#rows.size > SMALL_FIELD;
+    const news = crowded ? words : player + words;
+    if (this.#told.has(news)) return;
+    this.#told.add(news);
+    this.tell({ time, player, kind: "progress", words });
   }
 
   /**

@@ -22,8 +22,10 @@ export function raceClock(feed) {
       clock(0),
       `${players.filter(({ ready }) => ready).length} of ${settings?.seats} ready`,
     );
-  if (phase === "countdown")
-    return { time: String(Math.ceil(-feed.elapsed() / 1000)), note: "starting", urgent: true };
+  if (phase === "countdown") {
+    const wait = -feed.elapsed();
+    return { time: clock(wait + 999), note: "to the start", urgent: wait < URGENT_MS };
+  }
   if (phase === "cancelled") return calm(clock(0), "cancelled");
   if (phase === "ended") return calm(clock(feed.elapsed()), "final");
   if (end === null) return calm(clock(feed.elapsed()), "no time limit");

@@ -45,7 +45,7 @@ export class Stage {
     this.#follow = control(null, "Follow the leader", () =>
       onChoose(this.#following ? this.#shot.id : null),
     );
-    const hint = h("span", { class: "muted" }, "Choose a board to enlarge it");
+    const hint = h("span", { class: "muted" }, "Pick one to enlarge");
     this.#gallery = h(
       "div",
       { class: "gallery" },
@@ -85,7 +85,7 @@ export class Stage {
     if (few) this.#follow.removeAttribute("aria-pressed");
     else this.#follow.setAttribute("aria-pressed", String(this.#following));
 
-    this.#large = arrange(this.#tables, this.#large, large, () => new Table());
+    this.#large = arrange(this.#tables, this.#large, large, (id) => this.#newTable(id));
     for (const runner of large)
       this.#large
         .get(runner.id)
@@ -116,6 +116,14 @@ export class Stage {
     const settled = !moving || !this.#shot.id || performance.now() - this.#shot.since > SHOT_MS;
     if (id !== this.#shot.id && settled) this.#shot = { id, since: performance.now() };
     return this.#shot.id;
+  }
+
+  /** @param {string} id */
+  #newTable(id) {
+    const table = new Table();
+    // A shortcut for fingers: the lanes do the same from the keyboard.
+    table.element.addEventListener("click", () => this.#large.size > 2 && this.#onChoose(id));
+    return table;
   }
 
   /** @param {string} id */

@@ -1,9 +1,11 @@
 /** One runner's board under their name: a full table, or a tile on the wall. */
 
 import { BoardElement } from "../board/board.js";
-import { h, playerName, redraw, setText } from "../common/dom.js";
+import { suitIcon } from "../cards/deck.js";
+import { fill, h, playerName, redraw, setText } from "../common/dom.js";
 import { ordinal } from "../common/words.js";
-import { moveInWords } from "../game/cards.js";
+import { cardName, moveInWords } from "../game/cards.js";
+import { COLUMNS, PILES } from "../game/view.js";
 import { tinted } from "./parts.js";
 import { DECK_SIZE, named, stateInWords } from "./runners.js";
 import { paintThumbnail } from "./thumbnail.js";
@@ -25,7 +27,16 @@ export class Table {
   #board = new BoardElement();
   #caption = h("p", { class: "caption" });
   #stamp = h("p", { class: "stamp figures" });
-  element = h("div", { class: "table felt" }, this.#plate, this.#board, this.#caption, this.#stamp);
+  #stock = h("p", { class: "stock-order" });
+  element = h(
+    "div",
+    { class: "table felt" },
+    this.#plate,
+    this.#board,
+    this.#stock,
+    this.#caption,
+    this.#stamp,
+  );
   /** @type {Position | null} */
   #position = null;
   /** @type {Move | null} */
@@ -46,10 +57,17 @@ export class Table {
     const { view, moves, last } = position;
     const near = before && Math.abs(moves - before.moves) <= FOLLOWABLE;
     board.setAttribute("aria-label", `Board of ${named(runner)}`);
+    fill(this.#stock, peek && stockOrder(view));
     board.show(
-      view,
+      peek ? spread(view) : view,
       !before && !moves && !peek ? "deal" : near ? "move" : before && view.won ? "cascade" : "jump",
     );
+    for (const pile of PILES) {
+      const cards = board.run({ pile, index: 0 });
+      cards.forEach((card, index) =>
+        card.classList.toggle("covered", peek && index < view.faceDown[pile]),
+      );
+    }
     board.mark(mark);
     const told = mark
       ? `Next, move ${moves + 1}: ${moveInWords(mark)}`
@@ -87,6 +105,33 @@ export class Tile {
     this.#position = position;
     paintThumbnail(this.#canvas, position.view);
   }
+}
+
+/**
+ * A view to draw with its face-down cards fanned as widely as the others, so that they can be read.
+ * @param {View} view
+ */
+function spread(view) {
+  return Object.assign(view.copy(), {
+    faceDown: Object.fromEntries(COLUMNS.map((pile) => [pile, 0])),
+  });
+}
+
+/**
+ * The stock, next card first.
+ * @param {View} view
+ */
+function stockOrder(view) {
+  const cards = view.piles.stock.flatMap((piece) => view.cards[piece] ?? []).reverse();
+  const chips = cards.map((card) =>
+    h(
+      "span",
+      { class: `deck-${card[1]}`, role: "img", "aria-label": cardName(card) },
+      card[0].replace("T", "10"),
+      suitIcon(card[1]),
+    ),
+  );
+  return [cards.length ? "Stock" : "The stock is empty", ...chips];
 }
 
 /**

@@ -35,6 +35,7 @@ export class Track {
       this.#lanes.delete(id);
     }
     this.element.style.setProperty("--lanes", String(runners.length));
+    this.element.dataset.ranking = contest.ranking;
     // Lanes slide to their places and never move in the document, which would drop focus and clicks.
     runners.forEach((runner, position) => {
       const lane = this.#lanes.get(runner.id) ?? this.#add(runner.id);
@@ -57,8 +58,8 @@ class Lane {
   #name = h("span", { class: "lane-name" });
   #wins = h("span", { class: "lane-wins" });
   #state = h("span", { class: "lane-state" });
-  #hidden = h("span");
-  #tally = h("span");
+  #hidden = h("span", { class: "lane-hidden" });
+  #tally = h("span", { class: "lane-tally" });
   #token = h("span", { class: "token" });
   #body;
   #shown = "";
@@ -73,13 +74,14 @@ class Lane {
       onclick ? "button" : "div",
       { class: "lane-body figures", onclick },
       this.#place,
-      h("span", { class: "lane-who" }, this.#name, this.#wins, this.#state),
+      h("span", { class: "lane-who" }, this.#name, this.#wins),
       h(
         "span",
         { class: "rail" },
         h("span", { class: "run" }, this.#token),
         h("span", { class: "visually-hidden" }, "cards up"),
       ),
+      this.#state,
       h("span", { class: "lane-counts" }, h("span", { class: "backs" }), this.#hidden, this.#tally),
     );
     this.element = h("li", { class: "lane", "data-player": id }, this.#body);
@@ -100,6 +102,7 @@ class Lane {
     style.setProperty("--position", String(position));
     style.setProperty("--home", String(runner.foundation / DECK_SIZE));
     style.setProperty("--hidden", String(runner.face_down / DEALT_FACE_DOWN));
+    this.element.toggleAttribute("data-early", runner.foundation < DECK_SIZE / 2);
     dataset.status = runner.status === "playing" && !runner.online ? "offline" : runner.status;
     if (this.#body instanceof HTMLButtonElement)
       this.#body.setAttribute("aria-pressed", String(chosen));

@@ -115,7 +115,9 @@ function draw() {
   track.show(featured(runners, options.rows), race.settings, { wins: seriesScore(watched) });
 
   const visible = options.boards && vantage.boards && ["running", "ended"].includes(race.phase);
-  const shown = visible ? featured(runners, SIDE_BY_SIDE).sort((a, b) => a.seat - b.seat) : [];
+  const playing = runners.filter(({ id, status }) => status === "playing" || id === player);
+  const worthSeeing = result ? runners : [...new Set([...playing, ...runners])];
+  const shown = visible ? featured(worthSeeing, SIDE_BY_SIDE).sort((a, b) => a.seat - b.seat) : [];
   tables = arrange(boards, tables, shown, () => new Table());
   for (const runner of shown) tables.get(runner.id)?.show(runner, watched.positionOf(runner.id));
   watched.want([...tables.keys()]);

@@ -178,7 +178,7 @@ function review(timeline, hosted, pointOut) {
     h(
       "div",
       { class: "controls" },
-      control("bulb", "Find the losing move", findLosingMove),
+      control(null, "Find the losing move", findLosingMove),
       control(null, "Play from here", playFromHere),
     ),
     finding,

@@ -33,6 +33,11 @@ export class Timeline {
     this.duration = Math.max(replay.duration ?? 0, this.#moves.at(-1)?.time ?? 0, 1);
   }
 
+  /** Changes whenever the boards or the places do. */
+  get version() {
+    return this.#cursor + Number(this.atEnd);
+  }
+
   get atEnd() {
     return this.time >= this.duration && this.#cursor === this.#moves.length;
   }

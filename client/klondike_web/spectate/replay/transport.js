@@ -68,7 +68,7 @@ export class Transport {
         this.#button("forward", "Next move", "ArrowRight"),
         this.#button("last", "End", "End"),
         this.#speed,
-        h("label", {}, peek, "Hidden cards"),
+        h("label", { title: "Hidden cards" }, peek, icon("eye"), h("span", {}, "Hidden cards")),
       ),
     );
     this.choose(null);

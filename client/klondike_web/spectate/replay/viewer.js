@@ -27,6 +27,7 @@ export class ReplayViewer {
   #chosen = null;
   /** @type {{ids: string[], number: number} | null} Boards held just before the move of that number. */
   #pointed = null;
+  #drawn = -1;
   #lifetime = new AbortController();
 
   /**
@@ -38,8 +39,12 @@ export class ReplayViewer {
     const replay = parseReplay(json);
     this.timeline = new Timeline(replay, seats);
     this.transport = new Transport(this.timeline, (moved) => {
+      // Most frames of playback fall between two moves, and only the clock needs drawing.
+      const idle =
+        moved && !this.#pointed && this.timeline.version === this.#drawn && this.transport.playing;
       if (moved) this.#pointed = null;
-      this.#redraw();
+      this.#drawClock();
+      if (!idle) this.#redraw();
     });
     this.title = billing(this.timeline.runners().sort((a, b) => a.seat - b.seat));
     this.#heading.describe(this.title, "Replay", [
@@ -119,15 +124,18 @@ export class ReplayViewer {
     const runners = timeline.runners(made);
     const marks =
       pointed && new Map(pointed.ids.map((id) => [id, timeline.line(id).move(pointed.number)]));
-    this.#heading.setClock({
-      time: clock(timeline.time, 1),
-      note: `of ${clock(timeline.duration, 1)}`,
-    });
+    this.#drawn = timeline.version;
     setText(this.#headline, timeline.atEnd ? victory(runners) : headline(runners, timeline.replay));
     this.#track.show(runners, timeline.replay, { chosen });
     const staging = { chosen, marks, moving: transport.playing, peek: transport.peek };
     this.#stage.show(runners, (id) => timeline.line(id).position(made(id)), staging);
-    transport.show();
+    this.#drawClock();
+  }
+
+  #drawClock() {
+    const { time, duration } = this.timeline;
+    this.#heading.setClock({ time: clock(time, 1), note: `of ${clock(duration, 1)}` });
+    this.transport.show();
   }
 }
 

@@ -9,15 +9,18 @@ import { billing, named } from "../runners.js";
 /** @typedef {{race: RaceUpdate, result: Result}} Outcome */
 
 /**
- * The race most worth watching: people before bots, then boards before counts, then the newest.
+ * The race most worth watching: one whose delay has passed, then people before bots, then boards
+ * before counts, then the newest.
  * @param {RaceUpdate[]} races Newest first.
+ * @param {string} [except] The race that is on screen already.
  * @returns {RaceUpdate | undefined}
  */
-export function mostWatchable(races) {
-  const appeal = (/** @type {RaceUpdate} */ { players, settings }) =>
+export function mostWatchable(races, except) {
+  const appeal = (/** @type {RaceUpdate} */ { players, settings, starts_at, now }) =>
+    10 * Number(now - (starts_at ?? now) >= settings.delay * 1000) +
     2 * Math.min(players.filter(({ bot }) => !bot).length, 4) +
     Number(settings.spectators !== "sealed");
-  return [...races].sort((a, b) => appeal(b) - appeal(a))[0];
+  return races.filter(({ race }) => race !== except).sort((a, b) => appeal(b) - appeal(a))[0];
 }
 
 export class Listing {
@@ -121,7 +124,7 @@ function codeForm() {
   return h(
     "form",
     { onsubmit },
-    h("label", {}, "Watch a race by its code or link", field),
+    h("label", {}, "A race’s code or link", field),
     h("button", { class: "button" }, "Watch"),
   );
 }

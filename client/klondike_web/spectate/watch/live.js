@@ -23,6 +23,8 @@ import { offerOverlay } from "./overlay-dialog.js";
 /** @import {Feed} from "../feed.js" */
 /** @import {Runner} from "../runners.js" */
 
+/** More lanes than this need the full height of the screen. */
+const CROWD = 8;
 const TICK_MS = 250;
 const SHORTEST_GRAPH_MS = 30_000;
 
@@ -81,6 +83,7 @@ export class LiveRace {
       phase: race.phase,
       race: race.race,
     });
+    this.element.toggleAttribute("data-crowd", runners.length > CROWD);
     this.#drawHeading(race);
     this.#drawHeadline(race, runners);
     this.#track.show(runners, race.settings, { chosen, wins: seriesScore(feed) });
@@ -95,11 +98,8 @@ export class LiveRace {
       chosen,
     });
     this.#stage.element.hidden = !boards;
-    feed.want(
-      boards
-        ? this.#stage.show(runners, (id) => feed.positionOf(id), { chosen, moving: !feed.over })
-        : [],
-    );
+    const staging = { chosen, moving: !feed.over };
+    feed.want(this.#stage.show(boards ? runners : [], (id) => feed.positionOf(id), staging));
   }
 
   /** @param {RaceUpdate} race */
@@ -132,7 +132,7 @@ export class LiveRace {
         control(feed.live ? "card" : "bolt", feed.live ? "Delayed boards" : "Live counts", () =>
           feed.goLive(!feed.live),
         ),
-      control("sliders", "Overlay", () => offerOverlay(feed)),
+      control("sliders", "Overlay", () => offerOverlay(feed), "for-streamers"),
     ]);
   }
 
@@ -141,7 +141,7 @@ export class LiveRace {
    * @param {Runner[]} runners
    */
   #drawHeadline({ phase, settings }, runners) {
-    const { result, vantage } = this.#feed;
+    const { result } = this.#feed;
     const before = {
       lobby: "Waiting for the start",
       countdown: "Get ready",
@@ -152,14 +152,25 @@ export class LiveRace {
     const running = phase === "running" || phase === "ended";
     setText(this.#headline, ending ?? (running ? headline(runners, settings) : before[phase]));
 
-    const why = result && whyPlaced(result.standings, 0);
-    const sealed =
-      settings.spectators === "delayed"
-        ? "These counts are live, so the boards are not shown."
-        : "Boards are sealed until the end, since everyone has the same deal. The replay follows.";
-    const detail = result
-      ? `${why && `${why}. `}${endingInWords(result.ending)}`
-      : !vantage.boards && phase !== "cancelled" && sealed;
+    const detail = detailOf(this.#feed);
     redraw(this.#detail, detail, () => detail && [!result && icon("lock"), detail]);
   }
+}
+
+/**
+ * A sentence under the headline: why the race ended so, or why there are no boards to see.
+ * @param {Feed} feed
+ */
+function detailOf({ race, result, vantage }) {
+  if (result) {
+    const why = whyPlaced(result.standings, 0);
+    return `${why && `${why}. `}${endingInWords(result.ending)}`;
+  }
+  if (!race || race.phase === "cancelled") return "";
+  if (vantage.delay && race.phase !== "running")
+    return `This view runs ${duration(vantage.delay)} behind the race, so that it gives less away.`;
+  if (vantage.boards) return "";
+  return race.settings.spectators === "delayed"
+    ? "These counts are live, so the boards are not shown."
+    : "Boards stay sealed until the replay.";
 }

@@ -8,6 +8,9 @@ import { control, idInPath, placard } from "../parts.js";
 import { Listing, mostWatchable } from "./listing.js";
 import { Screen, cannotWatch } from "./screen.js";
 
+/** @import {ApiError} from "../../common/api.js" */
+/** @import {Outcome} from "./listing.js" */
+
 const LIST_MS = 3000;
 const PAGE = 12;
 const LONGEST_PAGE = 100;
@@ -27,7 +30,7 @@ function show(id, options = {}) {
   fill(slot, screen.element);
 }
 
-/** @param {import("../../common/api.js").ApiError} error */
+/** @param {ApiError} error */
 function explainAbsence(error) {
   if (screen) return;
   fill(slot, isPassing(error) ? placard("Connecting…", error.message) : cannotWatch(error.message));
@@ -60,14 +63,15 @@ function featureRaces() {
       api("GET", `/api/races?limit=${limit}`),
       api("GET", `/api/results?limit=${PAGE}`),
     ]);
-    listing.show(
-      running.items,
-      ended.items,
-      running.next && limit < LONGEST_PAGE ? lengthen : null,
+    const watched = screen?.feed;
+    // The result of a race that is still on screen, behind its delay, would spoil it.
+    const results = /** @type {Outcome[]} */ (ended.items).filter(
+      ({ race }) => race.race !== watched?.id || watched.over,
     );
+    listing.show(running.items, results, running.next && limit < LONGEST_PAGE ? lengthen : null);
     const spent = screen?.spent() ?? true;
-    const best = mostWatchable(running.items);
-    if (best && spent && best.race !== screen?.feed.id) {
+    const best = mostWatchable(running.items, watched?.id);
+    if (best && spent) {
       if (screen?.held) screen.offer(`/watch/${best.race}`);
       else show(best.race);
     } else if (!screen && slot.firstChild !== quiet) fill(slot, quiet);
@@ -83,7 +87,7 @@ function featureRaces() {
 
 const away = idInPath()
   ? control(null, "All races", "/watch", "quiet")
-  : control(null, "Open a replay", "/replay", "quiet");
+  : control(null, "Open a file", "/replay", "quiet");
 document.body.append(siteHeader(away, control(null, "Play", "/", "quiet")), main);
 if (idInPath()) followLink(idInPath());
 else featureRaces();

@@ -43,10 +43,13 @@ export class Screen {
     return this.#replay?.touched ?? false;
   }
 
-  /** Whether there has been nothing new to see for a while. */
+  /** Whether there has been nothing to see for a while: the race is over, or deserted. */
   spent() {
-    if (!this.feed.over || this.#replay?.transport.playing) this.#busyAt = performance.now();
-    return this.feed.refusal !== null || performance.now() - this.#busyAt > LINGER_MS;
+    const { feed } = this;
+    const attended = feed.runners().some(({ status, online }) => status === "playing" && online);
+    const running = !feed.over && (attended || !feed.ready || feed.lost);
+    if (running || this.#replay?.transport.playing) this.#busyAt = performance.now();
+    return feed.refusal !== null || performance.now() - this.#busyAt > LINGER_MS;
   }
 
   /**

@@ -1,0 +1,298 @@
+import gzip
+import hashlib
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import msgspec
+import pytest
+from playwright.async_api import expect
+
+from klondike_engine import Deal, Game, Rules
+from klondike_engine.race.ranking import order
+from klondike_engine.race.seat import Tally, play
+from tests.support.browser import PHONE, accessibility_faults
+from tests.support.deals import SOLVED, race_on
+from tests.web.spectating.stands import (
+    MARKUP,
+    READ_BOARD,
+    SOLUTION,
+    end,
+    expect_board,
+    game_after,
+    piles,
+    running,
+    shown_piles,
+    table,
+    wandering,
+)
+
+DEAL = Deal.from_seed(7)
+SCRUB = f"""async (times) => {{
+  const [slider, seen] = [document.querySelector("[type=range]"), []];
+  for (const time of times) {{
+    slider.value = time;
+    slider.dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+    seen.push([...document.querySelectorAll("klondike-board")].map({READ_BOARD}).map(JSON.parse));
+  }}
+  return seen;
+}}"""
+EVERY_POSITION = """async (json) => {
+  const { parseReplay } = await import("/static/spectate/replay/file.js");
+  const { Timeline } = await import("/static/spectate/replay/timeline.js");
+  const line = new Timeline(parseReplay(json)).line("player-1");
+  // Backwards, since that is where a stale board would show.
+  return JSON.stringify(line.rows.map((_, back) => line.length - back).map((moves) => {
+    const { view } = line.position(moves);
+    const stock = view.piles.stock.map((piece) => view.cards[piece]).reverse();
+    return [view.board(), line.rows[moves].score, stock];
+  }).reverse());
+}"""
+
+
+def replay_of(rules, names=("North", "Left"), length=160):
+    """A replay with only the fields that are required. Some moves share an instant."""
+    lines = [wandering(Game(DEAL, rules), seed, length) for seed in range(len(names))]
+    return {
+        "format": 1,
+        "race": "elsewhere",
+        "rules": msgspec.to_builtins(rules),
+        "seed": DEAL.seed,
+        "commitment": DEAL.commitment(rules),
+        "deal": {"tableau": DEAL.tableau, "stock": DEAL.stock},
+        "players": [
+            {
+                "name": name,
+                "bot": False,
+                "place": place,
+                "foundation": 0,
+                "moves": [[(n - n // 5) * (400 + 70 * place), m] for n, m in enumerate(line, 1)],
+            }
+            for place, (name, line) in enumerate(zip(names, lines, strict=True), 1)
+        ],
+    }
+
+
+def game_at(rules, player, time):
+    game = Game(DEAL, rules)
+    for at, move in player["moves"]:
+        if at <= time:
+            game.play(move)
+    return game
+
+
+async def open_file(page, content, name="replay.json"):
+    content = content if isinstance(content, bytes) else json.dumps(content).encode()
+    file = {"name": name, "mimeType": "application/json", "buffer": content}
+    await page.locator("[type=file]").set_input_files(file)
+
+
+@pytest.fixture
+async def page(open_page, server):
+    return await open_page(f"{server.url}/replay", reduced_motion="reduce")
+
+
+async def test_every_position_of_a_replay_equals_the_engines(page):
+    for rules in (
+        Rules(open_waste=True),
+        Rules(draw=3, scoring="vegas"),
+        Rules(reshuffle=True),
+        Rules(draw=3, reshuffle=True, open_waste=True, empty_column="any"),
+    ):
+        replay = replay_of(rules, ["North"], length=400)
+        game, expected, passes = Game(DEAL, rules), [], 0
+        for move in [None, *(move for _, move in replay["players"][0]["moves"])]:
+            if move:
+                game.play(move)
+            stock = game.true_piles()[1][game.view.drawn :]
+            expected.append([msgspec.to_builtins(game.board()), game.score, stock])
+            passes = max(passes, game.view.recycles)
+        assert passes >= 2
+        assert json.loads(await page.evaluate(EVERY_POSITION, replay)) == expected
+
+
+async def test_a_replay_ranks_players_as_the_engine_does_at_every_moment(page):
+    rules = Rules()
+    replay = replay_of(rules, ["North", "Left", "South"])
+    times = list(range(0, 70_000, 2500))
+    places = """async ([json, times]) => {
+      const { parseReplay } = await import("/static/spectate/replay/file.js");
+      const { Timeline } = await import("/static/spectate/replay/timeline.js");
+      const timeline = new Timeline(parseReplay(json));
+      return times.map((time) => (timeline.seek(time), timeline.runners().map(({ name }) => name)));
+    }"""
+
+    def key(player, ranking, time):
+        game, tally = Game(DEAL, rules), Tally(rules)
+        for at, move in player["moves"]:
+            if at <= time:
+                tally.apply(play(game, move), at)
+        return order(tally, ranking, 0)
+
+    for ranking in ("time", "moves", "score"):
+        expected = [
+            [p["name"] for p in sorted(replay["players"], key=lambda p: key(p, ranking, time))]
+            for time in times
+        ]
+        assert len({tuple(names) for names in expected}) > 1
+        assert await page.evaluate(places, [{**replay, "ranking": ranking}, times]) == expected
+
+
+async def test_the_browsers_sha256_agrees_with_pythons_across_block_boundaries(page):
+    texts = ["é" * 40, *("k" * length for length in range(200))]
+    digest = """async (texts) =>
+      texts.map((await import("/static/spectate/replay/sha256.js")).sha256)"""
+    digests = await page.evaluate(digest, texts)
+    assert ["".join(f"{word:08x}" for word in words) for words in digests] == [
+        hashlib.sha256(text.encode()).hexdigest() for text in texts
+    ]
+
+
+async def test_the_boards_on_screen_follow_the_scrubber_the_keys_and_the_clock(page):
+    rules = Rules(draw=3, reshuffle=True)
+    replay = replay_of(rules)
+    await open_file(page, replay)
+    await expect(page.locator("klondike-board")).to_have_count(2)
+    times = [9000, 60_000, 470, 469, 33_333, 0, 69_120, 30_550, 45_000]
+    assert await page.evaluate(SCRUB, times) == [
+        [piles(game_at(rules, player, time).board()) for player in replay["players"]]
+        for time in times
+    ]
+
+    north = page.locator(".table").first
+    await page.get_by_label("Hidden cards").check()
+    columns, talon = (game := game_at(rules, replay["players"][0], 45_000)).true_piles()
+    await expect(north.locator(".stock-order span")).to_have_text(
+        [card[0].replace("T", "10") for card in talon[game.view.drawn :]]
+    )
+    assert (await shown_piles(north))[-7:] == columns
+    await expect(north.locator(".card.covered")).to_have_count(sum(game.view.face_down))
+    assert await accessibility_faults(page) == []
+    await page.get_by_label("Hidden cards").uncheck()
+
+    await page.get_by_role("button", name="Start").click()
+    await page.locator(".lane", has_text="North").get_by_role("button").click()
+    for key in ["ArrowRight"] * 6 + ["ArrowLeft"] * 2:
+        await page.keyboard.press(key)
+    await expect(north.locator(".caption")).to_contain_text("Move 4:")
+
+    await page.evaluate(SCRUB, [58_000])
+    await page.get_by_label("Speed").select_option("16")
+    await page.get_by_role("button", name="Play", exact=True).click()
+    await expect(page.get_by_role("heading", name=re.compile("North.* wins"))).to_be_visible()
+    assert await shown_piles(north) == piles(game_at(rules, replay["players"][0], 1e9).board())
+
+
+async def test_a_file_reads_the_same_however_it_was_saved(page):
+    replay = replay_of(Rules(), ["Zoë", MARKUP], length=10)
+    for number, (encoding, before, after) in enumerate(
+        [
+            ("utf-8", "\n  ", "\r\n\x1a"),
+            ("utf-8-sig", "", ""),
+            ("utf-16", "", "\r\n"),
+            ("utf-16-be", "\ufeff", ""),
+            ("utf-16-le", "", ""),
+            ("cp1252", "", ""),
+        ]
+    ):
+        replay["players"][0]["name"] = f"Zoë {number}"
+        text = json.dumps({**replay, "added_later": 1}, indent=2, ensure_ascii=False)
+        content = (before + text.replace("\n", "\r\n") + after).encode(encoding)
+        await open_file(page, content, "replay (1).json.txt")
+        await expect(page.locator(".lane bdi")).to_have_text([f"Zoë {number}", MARKUP])
+        await expect(page.get_by_text("The deal matches the commitment")).to_be_attached()
+    await expect(page.locator("main img")).to_have_count(0)
+
+
+async def test_a_bad_file_is_refused_with_its_cause_and_the_open_replay_is_kept(page):
+    good = replay_of(Rules(), length=10)
+    text, north = json.dumps(good).encode(), good["players"][0]
+    await open_file(page, good)
+    for content, cause in [
+        (b"", "It is empty"),
+        (text[:-20], "cut short or damaged"),
+        (gzip.compress(text), "It is compressed"),
+        (b"<!doctype html><html>", "It is a web page"),
+        (b"name,place\nNorth,1", "It is not a replay"),
+        ({"items": [good], "next": None}, "It holds a list"),
+        ({"code": "sealed"}, 'it has no "format"'),
+        ({**good, "format": 2}, "in format 2"),
+        ({**good, "rules": {"draw": 2}}, "rules.draw must be 1 or 3"),
+        ({**good, "rules": {"jokers": True}}, '"jokers"'),
+        ({**good, "seed": None}, "seed must be 64 hex digits"),
+        ({**good, "deal": {**good["deal"], "stock": ["AS"] * 24}}, "Its deal has no"),
+        ({**good, "players": [None]}, "players[0].name must be text"),
+        ({**good, "players": [{**north, "moves": [[5, "D"], [4, "D"]]}]}, "no earlier than"),
+        ({**good, "players": [{**north, "moves": [[5, "D"], [6, "KS>F"]]}]}, "Move 2 of"),
+    ]:
+        await open_file(page, content)
+        await expect(page.get_by_role("alert")).to_contain_text(cause)
+    await expect(page.locator("klondike-board")).to_have_count(2)
+
+    await open_file(page, {**good, "seed": "0" * 64})
+    await expect(page.get_by_text("does not match its commitment")).to_be_visible()
+    await expect(page.get_by_role("alert")).to_be_empty()
+
+
+async def test_a_races_replay_shows_where_lines_parted_and_can_be_saved_and_raced(track, spectate):
+    race, north, left = await running(track)
+    page = await spectate(f"/replay/{race}", **PHONE, color_scheme="dark")
+    await expect(page.get_by_role("link", name="Watch it live")).to_be_visible()
+    parts = next(at for at in range(8, len(SOLUTION)) if SOLUTION[at] != "D")
+    await north.play(race, SOLUTION)
+    await left.play(race, [*SOLUTION[:parts], "D", "D"])
+    await end(race, left)
+    await page.reload()
+
+    await expect(page.get_by_text(f"After the same {parts} moves")).to_be_visible()
+    await page.get_by_role("button", name="Show where they parted").click()
+    await expect(table(page, left)).to_contain_text(f"Next, move {parts + 1}: draw")
+    for wire in (north, left):
+        assert await shown_piles(table(page, wire)) == piles(game_after(SOLUTION[:parts]).board())
+    assert await page.evaluate("document.documentElement.scrollWidth") == 360
+    assert await accessibility_faults(page) == []
+
+    async with page.expect_download() as saving:
+        await page.get_by_role("button", name="Download").click()
+    saved = (await (await saving.value).path()).read_bytes()
+    replay = await track.get(f"/api/races/{race}/replay")
+    assert json.loads(saved) == replay
+    await page.goto("/replay")
+    await open_file(page, saved)
+    await page.get_by_role("button", name="End", exact=True).click()
+    await expect_board(page, north, SOLUTION)
+    await expect(page.get_by_role("button", name="Find the losing move")).to_be_attached()
+
+    address = await page.get_by_role("link", name="Race this deal").get_attribute("href")
+    query = parse_qs(urlsplit(address).query)
+    assert [json.loads(query[part][0]) for part in ("deal", "rules")] == [
+        replay["deal"],
+        replay["rules"],
+    ]
+
+
+async def test_the_review_points_out_the_losing_move_and_play_goes_on_from_before_it(
+    track, spectate
+):
+    deal = next(deal for deal in SOLVED if deal["id"] == "d1p1-0014")
+    line = ["D"] * 24
+    race, north, left = await running(track, **race_on(deal))
+    await left.play(race, line)
+    await end(race, north, left)
+    review = await track.get(f"/api/races/{race}/review", player=left.player)
+    assert review["verdict"] == "lost"
+    losing = review["losing_move"]
+
+    page = await spectate(f"/replay/{race}")
+    await page.get_by_label("Whose game").select_option(left.player)
+    await page.get_by_role("button", name="Find the losing move").click()
+    await expect(page.get_by_text(f"Move {losing}, “draw”, lost the game")).to_be_visible()
+    await expect(table(page, left)).to_contain_text(f"Next, move {losing}: draw")
+    before = piles(game_after(line[: losing - 1], deal).board())
+    assert await shown_piles(table(page, left)) == before
+
+    await page.get_by_role("button", name="Play from here").click()
+    await page.wait_for_url("**/r/*")
+    await expect(page.locator("klondike-board[data-dealt]")).to_be_visible()
+    assert await shown_piles(page) == before
