@@ -16,6 +16,9 @@ FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
+    # The first two cost a second of CPU for each window. This replaces Playwright's own list.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,MediaRouter,"
+    "OptimizationHints,PaintHolding,Translate",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
 ]
 PATIENCE_MS = 30_000

@@ -114,7 +114,7 @@ async def test_a_second_tab_takes_over_and_the_first_says_so(alone):
     await first.key("AS>F")
     second = Player(await first.page.context.new_page())
     await second.page.goto(first.page.url)
-    await expect(first.page.get_by_role("heading")).to_have_text("This game is open somewhere else")
+    await expect(first.page.get_by_text("This game is open somewhere else")).to_be_visible()
     await second.key("2S>F")
     await second.saved()
 

@@ -71,7 +71,7 @@ async def test_the_host_seats_a_bot_removes_a_player_and_starts_early(site, visi
     await expect(bot).to_contain_text("Usually wins in about")
 
     await host.button("Remove Left").click()
-    await expect(guest.page.get_by_role("heading")).to_have_text("The host removed you")
+    await expect(guest.page.get_by_text("The host removed you")).to_be_visible()
     await host.button("Start now").click()
     await host.dealt()
 
@@ -84,10 +84,10 @@ async def test_hosting_passes_on_and_the_new_host_can_cancel(site, visit):
     await host.button("Leave").click()
     await guest.button("Cancel race").click()
     await guest.button("Cancel the race").click()
-    await expect(guest.page.get_by_role("heading")).to_have_text("The host cancelled this race")
+    await expect(guest.page.get_by_text("The host cancelled this race")).to_be_visible()
 
     await host.page.goto(f"{site.url}/r/22222222")
-    await expect(host.page.get_by_role("heading")).to_have_text("There is no such race")
+    await expect(host.page.get_by_role("heading", name="There is no such race")).to_be_visible()
 
 
 async def test_racers_are_told_of_a_caster_link_which_the_host_can_revoke(site, visit):

@@ -3,12 +3,13 @@ import re
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.deals import QUICK_WIN, race_on
+from tests.support.deals import QUICK_WIN, SOLVED, race_on
 from tests.support.wire import sites
 from tests.web.layouts import COLUMNS_UP, NEARLY_SORTED, arranged
 from tests.web.player import READY
 
 SOLUTION = QUICK_WIN["solution"]
+ONE_PASS = next(deal for deal in SOLVED if deal["id"] == "d1p1-0014")
 
 
 async def against_wires(site, visit, count, deal=QUICK_WIN, device=None, **settings):
@@ -82,8 +83,9 @@ async def test_a_series_is_played_out_on_one_link(site, visit):
 
 async def test_a_large_field_shows_the_leader_and_your_neighbours_clear_of_the_cards(site, visit):
     race, player, wires = await against_wires(site, visit, 11, NEARLY_SORTED, PHONE)
-    await player.keys(COLUMNS_UP[:4])
+    await player.key(COLUMNS_UP[0])
     await expect(player.page.get_by_role("log")).to_contain_text("You take the lead")
+    await player.keys(COLUMNS_UP[1:4])
     for cards, wire in zip([1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12], wires, strict=True):
         await wire.play(race, COLUMNS_UP[:cards])
     await expect(player.page.locator(".lane-count")).to_have_text(["12", "5", "4", "3"])
@@ -114,16 +116,8 @@ async def test_whoever_is_cut_off_can_finish_unranked(site, visit):
     await player.expect_moves(9)
 
 
-ONE_CHANCE = {
-    **NEARLY_SORTED,
-    "tableau": [*NEARLY_SORTED["tableau"][:6], [*NEARLY_SORTED["tableau"][6][:6], "8S"]],
-    "stock": ["AS", *NEARLY_SORTED["stock"][1:]],
-    "passes": 1,
-}
-
-
 async def test_the_review_names_the_losing_move_and_play_goes_on_from_before_it(alone, site):
-    player = await alone(ONE_CHANCE, opening=["D"] * 24)
+    player = await alone(ONE_PASS, opening=["D"] * 24)
     await player.confirm("Stop")
     await player.button("Review").click()
     review = await site.get(f"/api/races/{player.race}/review", player=player.guest["id"])

@@ -26,6 +26,8 @@ import { layOut, pileBox } from "./layout.js";
  * @property {HTMLElement} element
  * @property {Card | null | undefined} face What is drawn on it; null for the back.
  * @property {Pile} pile
+ * @property {number} depth Its index in that pile, or HELD once it has been lifted.
+ * @property {Animation | null} flight
  * @property {string} transform Where it rests.
  * @property {boolean} held
  */
@@ -34,6 +36,7 @@ import { layOut, pileBox } from "./layout.js";
 const SLIDE_MS = { full: 190, reduced: 90, none: 0 };
 const EASING = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 const IN_FLIGHT = 100;
+const HELD = -1;
 
 export class BoardElement extends HTMLElement {
   /** @type {View | null} */
@@ -50,6 +53,8 @@ export class BoardElement extends HTMLElement {
     element: h("div", { class: "card" }),
     face: undefined,
     pile: "stock",
+    depth: 0,
+    flight: null,
     transform: "",
     held: false,
   }));
@@ -93,8 +98,8 @@ export class BoardElement extends HTMLElement {
     if (motion() === "none" || (first && manner !== "deal")) manner = "jump";
 
     // Reading every start before writing anything keeps the browser to one style pass.
-    const starts = this.#pieces.map(({ element, held }) =>
-      held || element.getAnimations().length ? getComputedStyle(element).transform : null,
+    const starts = this.#pieces.map(
+      ({ element, flight }) => flight && getComputedStyle(element).transform,
     );
     for (const pile of PILES) {
       this.#drawPile(view, layout, pile);
@@ -122,8 +127,8 @@ export class BoardElement extends HTMLElement {
     const step = (this.layout?.height ?? 0) * 0.29;
     this.view?.piles[pile].slice(index).forEach((id, offset) => {
       const piece = this.#pieces[id];
-      if (!piece.held) for (const animation of piece.element.getAnimations()) animation.cancel();
-      piece.held = true;
+      piece.flight?.cancel();
+      Object.assign(piece, { held: true, depth: HELD, flight: null });
       piece.element.classList.add("held");
       piece.element.style.zIndex = String(3 * IN_FLIGHT + offset);
       piece.element.style.transform = piece.transform = translate({ x, y: y + offset * step });
@@ -239,29 +244,35 @@ export class BoardElement extends HTMLElement {
     // A squared-up pile casts one shadow, not one for each card.
     const under = points[index - 1];
     element.classList.toggle("stacked", under !== undefined && translate(under) === transform);
-    const travels = piece.pile !== pile || Number(element.style.zIndex) > IN_FLIGHT;
-    element.style.zIndex = String(index + 1);
-    if (transform === piece.transform && manner !== "deal") return;
+    const travels = piece.pile !== pile || piece.depth === HELD;
+    const wasDealt = manner === "deal";
+    if (transform === piece.transform && !travels && !wasDealt && index === piece.depth) return;
 
-    const from = manner === "deal" ? translate(layout.bases.stock) : (start ?? piece.transform);
-    const wasOn = piece.pile;
-    element.style.transform = piece.transform = transform;
-    piece.pile = pile;
-    for (const animation of element.getAnimations()) animation.cancel();
+    const from = wasDealt ? translate(layout.bases.stock) : (start ?? piece.transform);
+    const waitingDepth = wasDealt ? 0 : piece.depth + 1;
+    Object.assign(piece, { pile, depth: index, transform });
+    element.style.transform = transform;
+    element.style.zIndex = String(index + 1);
+    piece.flight?.cancel();
+    piece.flight = null;
     if (manner === "jump" || from === transform) return;
 
     let delay = 0;
-    if (manner === "deal") delay = 12 * (index * 6 + Math.max(COLUMNS.indexOf(pile), 0));
+    if (wasDealt) delay = 12 * (index * 6 + Math.max(COLUMNS.indexOf(pile), 0));
     if (manner === "cascade" && travels) delay = 18 * (index * 4 + FOUNDATIONS.indexOf(pile));
     const duration = SLIDE_MS[motion()] * (manner === "move" ? 1 : 1.5);
     const timing = { duration, delay, easing: EASING };
-    element.animate({ transform: [from, transform] }, { ...timing, fill: "backwards" });
-    if (!travels && manner !== "deal") return;
-    const zIndex = IN_FLIGHT + index;
-    element.animate({ zIndex: [zIndex, zIndex] }, timing);
-    // While it waits its turn it keeps its depth in the run that it is leaving.
-    const waiting = manner === "deal" ? 0 : COLUMNS.includes(wasOn) ? 20 - index : 1;
-    if (delay > 0) element.animate({ zIndex: [waiting, waiting] }, delay);
+    piece.flight = element.animate(
+      { transform: [from, transform] },
+      { ...timing, fill: "backwards" },
+    );
+    // Only the transform is animated in the usual case, so that the compositor can do it alone.
+    if (travels || wasDealt) element.style.zIndex = String(IN_FLIGHT + index);
+    if (delay > 0) element.animate({ zIndex: [waitingDepth, waitingDepth] }, delay);
+    piece.flight.onfinish = () => {
+      piece.flight = null;
+      element.style.zIndex = String(index + 1);
+    };
   }
 }
 

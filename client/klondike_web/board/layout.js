@@ -17,7 +17,7 @@ import { COLUMNS, FOUNDATIONS, PILES } from "../game/view.js";
 
 const ASPECT = 7 / 5;
 /** Heights of the table, in cards, that leave the longest possible column legible. */
-const ROWS = { above: 4.9, aboveLarge: 4.4, beside: 4.3 };
+const ROWS = { above: 4.9, aboveLarge: 4.55, beside: 4.3 };
 /** How much of a covered card shows, as a share of its height. */
 const FACE_UP = { roomy: 0.42, usual: 0.29 };
 const FACE_DOWN = { usual: 0.12, least: 0.035 };

@@ -2,11 +2,14 @@ import { h } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
 
-/** The mark and name, which lead home. */
-export function brand() {
+/**
+ * The mark and name, which lead home.
+ * @param {"/" | null} [href] Null where leaving the page would be a mistake.
+ */
+export function brand(href = "/") {
   return h(
     "a",
-    { class: "brand", href: "/", "aria-label": "Klondike Race, home" },
+    { class: "brand", href, "aria-label": href && "Klondike Race, home" },
     h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 }),
     h("span", {}, "Klondike ", h("b", {}, "Race")),
   );

@@ -70,6 +70,7 @@
  * @property {boolean} local_only
  * @property {Series} series
  * @property {string | null} next
+ * @property {string | null} [tournament]
  * @property {number | null} starts_at
  * @property {number | null} ends_at
  * @property {number} date
@@ -125,7 +126,7 @@
 /** @typedef {{type: "reject", race: string, seq: number, code: string, message: string}} Reject */
 /** @typedef {{type: "hint", race: string, seq: number, move: Move | null}} Hint */
 /** @typedef {{type: "progress", race: string, players: Row[], number: number, full: boolean, watching: number, now: number}} Progress */
-/** @typedef {{type: "result", race: string, standings: Standing[], ending: "all_done" | "time_limit" | "finish_window", series: Series}} Result */
+/** @typedef {{type: "result", race: string, standings: Standing[], ending: "all_done" | "time_limit" | "finish_window" | "called_off", series: Series}} Result */
 /** @typedef {{type: "vantage", race: string, boards: boolean, delay: number}} Vantage */
 /** @typedef {{type: "graph", race: string, points: Record<string, [number, number][]>}} Graph */
 /** @typedef {{type: "played", race: string, player: string, seq: number, moves: ShownMove[]}} Played */

@@ -154,6 +154,7 @@ export function endingInWords(ending) {
   return {
     all_done: "Everyone has finished.",
     time_limit: "Time ran out.",
+    called_off: "The organiser ended the race.",
     finish_window: "Time ran out after the first finish.",
   }[ending];
 }

@@ -119,6 +119,7 @@ export class Controls {
             { class: "button small", href: `/watch/${update?.race}`, target: "_blank" },
             "Watch",
           ),
+          this.#race.toTournament && action("Back to the tournament", this.#race.toTournament),
         ];
       if (!stuck) return null;
       return [

@@ -83,7 +83,13 @@ export function showHome(root, signal) {
         "div",
         { class: "home-foot" },
         codeForm(),
-        h("button", { class: "button quiet", onclick: () => openHelp() }, "How to play"),
+        h("a", { class: "button quiet", href: "/t" }, icon("crown"), "Run a tournament"),
+        h(
+          "button",
+          { class: "button quiet", onclick: () => openHelp() },
+          icon("bulb"),
+          "How to play",
+        ),
       ),
     ),
   );
@@ -173,7 +179,7 @@ function listUnfinished(section, signal) {
  * @param {string | null} me
  */
 function unfinishedGame({ race, progress }, me) {
-  if (race.phase === "ended" || race.phase === "cancelled") return null;
+  if (race.phase === "ended" || race.phase === "cancelled" || race.tournament) return null;
   const up = progress.find((row) => row.id === me)?.foundation ?? 0;
   const state = race.phase === "lobby" ? "in the lobby" : `${plural(up, "card")} up`;
   return h(

@@ -5,6 +5,8 @@ import { Seat } from "./seat.js";
 
 /** @import {ErrorUpdate, Hint, RaceUpdate, Reaction, Result, Row, Update} from "../common/protocol.js" */
 
+/** @import {Sitting} from "./sitting.js" */
+
 /**
  * @typedef {object} Listener
  * @property {() => void} changed
@@ -45,11 +47,13 @@ export class Race {
 
   /**
    * @param {string} id
-   * @param {{token: string, ready: boolean}} options `ready` skips the lobby.
+   * @param {Pick<Sitting, "token" | "ready" | "onLeave">} sitting
    * @param {Listener} listener
    */
-  constructor(id, { token, ready }, listener) {
+  constructor(id, { token, ready, onLeave }, listener) {
     this.id = id;
+    /** The way back to the tournament that this race is part of, if it is. */
+    this.toTournament = onLeave;
     /** Whether `ready` has been said for the player, and is not yet confirmed. */
     this.skippingLobby = ready;
     this.#listener = listener;

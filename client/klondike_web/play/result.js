@@ -51,8 +51,6 @@ export function resultCard(race, result, { review, putAside }) {
   const own = standings.find(({ id }) => id === race.me) ?? standings[0];
   const victory = own.place === 1 && (race.alone ? own.status === "won" : own.decided_by !== "tie");
   const midSeries = update.settings.best_of > 1 && !series.winner;
-  const invited = update.next && !midSeries && !race.alone && !race.movingOn;
-  const next = race.alone ? "New deal" : midSeries ? "Next game" : "Rematch";
 
   const list = h("ol", { class: "standings", tabindex: 0, "aria-label": "Standings" });
   const show = (/** @type {Standing[]} */ shown) =>
@@ -68,13 +66,6 @@ export function resultCard(race, result, { review, putAside }) {
     list.focus();
     showAll.remove();
   });
-  const carryOn = h(
-    "button",
-    { class: "button unranked", "data-key": "on" },
-    icon("play"),
-    "Finish unranked",
-  );
-  carryOn.addEventListener("click", () => playOn(carryOn, result.race));
 
   return h(
     "section",
@@ -115,34 +106,61 @@ export function resultCard(race, result, { review, putAside }) {
       update.players.some(({ id, bot }) => !bot && id !== race.me) &&
         reactionButtons(race, ["good_game", "well_played", "thanks"]),
     ),
+    waysOn(race, own, midSeries, review),
+  );
+}
+
+/**
+ * @param {Race} race
+ * @param {Standing} own
+ * @param {boolean} midSeries
+ * @param {() => void} review
+ */
+function waysOn(race, own, midSeries, review) {
+  const { id, alone, movingOn, toTournament } = race;
+  const invited = race.update?.next && !midSeries && !alone && !movingOn;
+  const next = toTournament
+    ? "Back to the tournament"
+    : alone
+      ? "New deal"
+      : midSeries
+        ? "Next game"
+        : "Rematch";
+  const onclick = toTournament ?? (() => race.moveOn());
+  const carryOn = h(
+    "button",
+    { class: "button unranked", "data-key": "on" },
+    icon("play"),
+    "Finish unranked",
+  );
+  carryOn.addEventListener("click", () => playOn(carryOn, id));
+  return h(
+    "footer",
+    {},
+    invited && h("p", { class: "invited", role: "status" }, "A rematch is waiting for you."),
     h(
-      "footer",
-      {},
-      invited && h("p", { class: "invited", role: "status" }, "A rematch is waiting for you."),
+      "button",
+      { class: "button primary large", "data-key": "next", disabled: movingOn, onclick },
+      movingOn ? "Shuffling…" : next,
+    ),
+    h(
+      "div",
+      { class: "buttons" },
+      own.status === "cut_off" && !toTournament && carryOn,
+      own.status !== "won" &&
+        h(
+          "button",
+          { class: "button", "data-key": "review", onclick: review },
+          icon("search"),
+          "Review",
+        ),
       h(
-        "button",
-        {
-          class: "button primary large",
-          "data-key": "next",
-          disabled: race.movingOn,
-          onclick: () => race.moveOn(),
-        },
-        race.movingOn ? "Shuffling…" : next,
+        "a",
+        { class: "button", href: `/replay/${id}`, target: toTournament && "_blank" },
+        icon("eye"),
+        "Replay",
       ),
-      h(
-        "div",
-        { class: "buttons" },
-        own.status === "cut_off" && carryOn,
-        own.status !== "won" &&
-          h(
-            "button",
-            { class: "button", "data-key": "review", onclick: review },
-            icon("search"),
-            "Review",
-          ),
-        h("a", { class: "button", href: `/replay/${result.race}` }, icon("eye"), "Replay"),
-        h("a", { class: "button", href: "/" }, icon("home"), "Home"),
-      ),
+      !toTournament && h("a", { class: "button", href: "/" }, icon("home"), "Home"),
     ),
   );
 }

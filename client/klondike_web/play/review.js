@@ -129,6 +129,7 @@ export class ReviewScreen extends HTMLElement {
       setText(this.#caption, `You played: ${moveInWords(mistake ?? "")}`);
     };
     const carryOn = h("button", { class: "button primary" }, "Play on from there alone");
+    carryOn.hidden = Boolean(this.#race.toTournament);
     carryOn.addEventListener("click", () => playOn(carryOn, this.#race.id, from));
     this.#findings.append(
       h("h3", {}, `A winning line, in ${plural(review.line.length, "move")}`),

@@ -9,6 +9,7 @@ import { field, menu, openDialog, radios, toggle, warning } from "./dialogs.js";
 import { signedIn } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
 import { levelName, typicalTime } from "./offer.js";
+import { ruleFields, rulesFrom } from "./rule-fields.js";
 
 /** @import {Options, RaceLink, Rules} from "../common/protocol.js" */
 /** @typedef {"friend" | "bot" | "alone"} Mode */
@@ -34,16 +35,6 @@ const PRESET_DETAILS = {
   "classic-strict": "Runs need empty columns",
   "one-pass-strict": "All four aces first",
 };
-
-/** @type {[keyof Rules, string][]} */
-const SWITCHES = [
-  ["undo", "Undo and restart"],
-  ["take_back", "Cards may leave a foundation"],
-  ["open_waste", "Start with a card drawn"],
-  ["reshuffle", "Shuffle the waste between passes"],
-  ["group_limit", "Runs need empty columns to move"],
-  ["aces_first", "All four aces before any two"],
-];
 
 /**
  * @param {Mode} mode
@@ -269,43 +260,6 @@ function raceFields(mode) {
   );
 }
 
-/** @param {Rules} rules */
-function ruleFields(rules) {
-  const passes = {
-    type: "number",
-    name: "passes",
-    value: rules.passes,
-    min: 1,
-    max: 100,
-    placeholder: "Any",
-  };
-  return [
-    field(
-      "Cards in a draw",
-      menu("draw", rules.draw, [
-        [1, "One"],
-        [3, "Three"],
-      ]),
-    ),
-    field("Passes through the stock", h("input", passes)),
-    field(
-      "An empty column takes",
-      menu("empty_column", rules.empty_column, [
-        ["king", "A king"],
-        ["any", "Any card"],
-      ]),
-    ),
-    field(
-      "Scoring",
-      menu("scoring", rules.scoring, [
-        ["standard", "Standard"],
-        ["vegas", "Vegas"],
-      ]),
-    ),
-    ...SWITCHES.map(([name, label]) => field(label, toggle(name, Boolean(rules[name])))),
-  ];
-}
-
 /**
  * Fields that show only while another has a certain value.
  * @param {string} condition `name=value`
@@ -326,13 +280,7 @@ function requestFor(mode, answers) {
   const game = {
     preset: text("preset"),
     deal: text("deal") === "own" ? ownDeal(text("spec")) : text("deal"),
-    rules: {
-      draw: number("draw"),
-      passes: number("passes") ?? null,
-      empty_column: text("empty_column"),
-      scoring: text("scoring"),
-      ...Object.fromEntries(SWITCHES.map(([name]) => [name, answers.has(name)])),
-    },
+    rules: rulesFrom(answers),
   };
   if (mode === "alone") return { ...game, seats: 1, countdown: 0 };
   const seats = Number(text("seats"));

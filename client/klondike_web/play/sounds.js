@@ -16,6 +16,14 @@ const TUNES = {
     [494, 0, 0.12],
     [370, 0.09, 0.2],
   ],
+  call: [
+    [659, 0, 0.25],
+    [880, 0.14, 0.25],
+    [1319, 0.28, 0.35],
+    [659, 0.6, 0.25],
+    [880, 0.74, 0.25],
+    [1319, 0.88, 0.5],
+  ],
   won: [
     [523, 0, 0.3],
     [659, 0.11, 0.3],
@@ -42,7 +50,9 @@ export function sound(name) {
   if (name === "card") return flick(audio);
   for (const [frequency, start, length] of TUNES[name]) {
     const note = new OscillatorNode(audio, { type: "triangle", frequency });
-    ring(audio, note, note, audio.currentTime + start, length);
+    // A call to the table has to reach someone who has put their phone down.
+    const output = note.connect(new GainNode(audio, { gain: name === "call" ? 4 : 1 }));
+    ring(audio, note, output, audio.currentTime + start, length);
   }
 }
 
