@@ -75,7 +75,7 @@ async def test_a_delayed_race_can_be_followed_live_without_boards(track, spectat
     race, north, _ = await running(track, spectators="delayed", delay=600)
     await north.play(race, SOLUTION[:20])
     page = await spectate(f"/watch/{race}")
-    await expect(page.get_by_text("10 minutes behind")).to_be_visible()
+    await expect(page.get_by_text("10 minutes behind", exact=True)).to_be_visible()
     await expect(lane(page, north).locator(".lane-tally")).to_have_text("0 moves")
 
     await page.get_by_role("button", name="Live counts").click()

@@ -73,7 +73,7 @@ export async function jsonIn(file) {
   } catch (error) {
     if (!text.startsWith("{"))
       throw new BadReplay(
-        "It is not a replay. A replay is a .json file from a replay's Download button.",
+        "It is not a replay, or has other text before the opening brace. A replay is a .json file from a replay's Download button.",
       );
     throw new BadReplay(
       `Its JSON is cut short or damaged (${/** @type {Error} */ (error).message}). ${AGAIN}`,

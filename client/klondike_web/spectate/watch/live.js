@@ -164,7 +164,8 @@ export class LiveRace {
 function detailOf({ race, result, vantage }) {
   if (result) {
     const why = whyPlaced(result.standings, 0);
-    return `${why && `${why}. `}${endingInWords(result.ending)}`;
+    const cutShort = result.ending !== "all_done" && endingInWords(result.ending);
+    return [why && `${why}.`, cutShort].filter(Boolean).join(" ");
   }
   if (!race || race.phase === "cancelled") return "";
   if (vantage.delay && race.phase !== "running")
