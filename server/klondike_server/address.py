@@ -28,6 +28,9 @@ class Address(NamedTuple):
     def race_url(self, race: str) -> str:
         return f"{self.url}/r/{series_of(race)}"
 
+    def tournament_url(self, tournament: str) -> str:
+        return f"{self.url}/t/{tournament}"
+
     def caster_url(self, race: str, key: str) -> str:
         # Browsers keep a fragment out of requests, and so out of every log on the way.
         return f"{self.url}/watch/{series_of(race)}#{key}"

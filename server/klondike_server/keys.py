@@ -14,6 +14,11 @@ def seat_log(race: str, player: str) -> str:
     return f"seat/{race}/{player}"
 
 
+def tournament_log(tournament: str) -> str:
+    """Also the channel of its news, as a race's id is of the race's."""
+    return f"tournament/{tournament}"
+
+
 def deal(race: str) -> str:
     return f"deal/{race}"
 
@@ -54,6 +59,14 @@ def advance_job(race: str) -> str:
 
 def host_job(race: str) -> str:
     return f"host/{race}"
+
+
+def tournament_job(tournament: str) -> str:
+    return f"tournament/{tournament}"
+
+
+def game_job(tournament: str, race: str) -> str:
+    return f"game/{tournament}/{race}"
 
 
 def bot_job(race: str, bot: str) -> str:

@@ -28,16 +28,27 @@ def hash_of(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
+def new_player_id() -> str:
+    return secrets.token_hex(8)
+
+
+def add_token(write: Write, player: str) -> str:
+    """Another token for a player, which is good once the write is stored."""
+    token, token_hash = new_secret()
+    write.records[keys.token(token_hash)] = player.encode()
+    return token
+
+
 class Players:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     async def create(self, name: str, *, bot: bool = False) -> tuple[str, Profile, str]:
         """A new player's id, profile and token."""
-        player, profile = secrets.token_hex(8), Profile(clean_name(name), bot)
-        token, token_hash = new_secret()
-        records = {keys.profile(player): pack(profile), keys.token(token_hash): player.encode()}
-        await self._store.commit(Write(unique=list(records), records=records))
+        player, profile = new_player_id(), Profile(clean_name(name), bot)
+        write = Write(unique=[keys.profile(player)], records={keys.profile(player): pack(profile)})
+        token = add_token(write, player)
+        await self._store.commit(write)
         return player, profile, token
 
     async def authenticate(self, token: str) -> str:
@@ -55,10 +66,17 @@ class Players:
 
     async def rename(self, player: str, name: str) -> Profile:
         profile = replace(await self.profile(player), name=clean_name(name))
+        if profile.tournament is not None:
+            raise Refusal("in_tournament", "An entrant is renamed by the tournament's organiser.")
         await self._store.commit(Write(records={keys.profile(player): pack(profile)}))
-        for race in await self.seats(player):
-            self._store.announce(race, pack(Renamed(player, profile)))
+        await self.announce_name(player)
         return profile
+
+    async def announce_name(self, player: str) -> None:
+        """Tell the player's races in progress that the name has changed."""
+        notice = pack(Renamed(player, await self.profile(player)))
+        for race in await self.seats(player):
+            self._store.announce(race, notice)
 
     async def seats(self, player: str) -> list[str]:
         return [race for race, _ in await self._store.page(keys.seats(player), MAX_SEATS_LISTED)]

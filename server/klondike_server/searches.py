@@ -4,11 +4,14 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 
-from klondike_engine import Deal, Game, Rules
+from klondike_engine import Deal, Rules
 from klondike_engine.bots import timed_line
 from klondike_engine.dealing import find_deal
-from klondike_engine.race.seat import Moved, play
+from klondike_engine.race.seat import Seat, SeatEvent
 from klondike_engine.solver.review import Review, review
+
+GIVE_UP_MS = 4000
+"""How long a bot looks at a lost position before it stops."""
 
 
 def fresh_seed() -> str:
@@ -27,11 +30,14 @@ def find_seeds(kind: str, rules: Rules, count: int, seconds: float) -> list[str]
     return seeds
 
 
-def bot_line(deal: Deal, rules: Rules, level: str) -> list[tuple[int, Moved]]:
+def bot_line(deal: Deal, rules: Rules, level: str) -> list[tuple[int, SeatEvent]]:
     """A house bot's whole game, each move with its time from the start."""
-    game = Game(deal, rules)
-    line = timed_line(deal, rules, level, secrets.randbits(60))
-    return [(at, play(game, move)) for at, move in line]
+    seat, line, at = Seat(deal, rules), [], 0
+    for seq, (at, move) in enumerate(timed_line(deal, rules, level, secrets.randbits(60)), 1):
+        line += [(at, event) for event in seat.move(seq, move)]
+        if seat.status != "playing":
+            break
+    return line + [(at + GIVE_UP_MS, event) for event in seat.stop()]
 
 
 def review_game(deal: Deal, rules: Rules, moves: Sequence[str], seconds: float) -> Review:

@@ -1,19 +1,28 @@
 """The parts of a running server, wired together."""
 
+import logging
+
 from klondike_server.address import Address
-from klondike_server.live.rooms import Rooms
+from klondike_server.live.caches import Caches
+from klondike_server.live.room import Room
 from klondike_server.players import Players
 from klondike_server.races.archive import Archive
 from klondike_server.races.deals import DealStock
 from klondike_server.races.hosting import Hosting
 from klondike_server.races.house_bots import HouseBots
-from klondike_server.races.jobs import Jobs
-from klondike_server.store import Store
+from klondike_server.races.jobs import RaceJobs
+from klondike_server.races.logs import RaceLogs
+from klondike_server.store import Claim, Store
 from klondike_server.tasks import Tasks
+from klondike_server.tournaments.hall import Hall
+from klondike_server.tournaments.jobs import TournamentJobs
+from klondike_server.tournaments.office import Office
 from klondike_server.workers import Workers
 
 FAREWELL_SECONDS = 2.0
 """How long requests under way get to finish when the server stops."""
+
+logger = logging.getLogger(__name__)
 
 
 class Service:
@@ -24,16 +33,21 @@ class Service:
         self.tasks = Tasks()
         self.requests = Tasks()
         self.players = Players(store)
-        self.rooms = Rooms(store, self.players, address, self.tasks)
+        self.rooms = Caches(store, self._new_room)
+        self.halls = Caches(store, lambda id_: Hall(store, self.players, address, self.tasks, id_))
         self.deals = DealStock(workers, deal_stock)
         self.hosting = Hosting(store, self.rooms, self.deals)
         self.archive = Archive(store, self.players, workers, address)
+        self.office = Office(store, self.halls, self.players, self.deals, address)
+        self._bots = HouseBots(store, workers)
+        self._race_jobs = RaceJobs(store, self.hosting, self._bots)
+        self._tournament_jobs = TournamentJobs(store, self.rooms, self.deals, workers)
         self._dealer = Workers(1, niceness=15)
 
     async def __aenter__(self) -> "Service":
         await self.store.open()
-        jobs = Jobs(self.store, self.rooms, self.hosting, HouseBots(self.store, self.workers))
-        self.store.work(jobs.run)
+        self.store.work(self._run_job)
+        self.tasks.start(self.halls.sweep_forever())
         self.tasks.start(self.rooms.sweep_forever())
         self.tasks.start(self.deals.restock_forever(self._dealer))
         return self
@@ -44,3 +58,27 @@ class Service:
         await self.tasks.cancel()
         await self.store.close()
         self._dealer.close()
+
+    def _new_room(self, race: str) -> Room:
+        return Room(self.store, RaceLogs(self.store, self.players, race), self.address, self.tasks)
+
+    async def _run_job(self, claim: Claim) -> None:
+        """The jobs' names are made in ``keys``."""
+        match claim.job.split("/"):
+            case ["advance", race]:
+                async with self.rooms.visit(race) as room:
+                    await self._race_jobs.advance(room, claim)
+            case ["host", race]:
+                async with self.rooms.visit(race) as room:
+                    await self._race_jobs.pass_hosting(room, claim)
+            case ["bot", race, bot]:
+                async with self.rooms.visit(race) as room:
+                    await self._bots.play(room, bot, claim)
+            case ["tournament", tournament]:
+                async with self.halls.visit(tournament) as hall:
+                    await self._tournament_jobs.advance(hall, claim)
+            case ["game", tournament, race]:
+                async with self.halls.visit(tournament) as hall:
+                    await self._tournament_jobs.tend_game(hall, race, claim)
+            case _:
+                logger.warning("Leaving the job %s to a newer server.", claim.job)

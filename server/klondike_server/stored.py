@@ -8,6 +8,7 @@ import msgspec
 from klondike_engine.protocol.codec import by_tag
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.seat import PlayedOut, SeatEvent
+from klondike_engine.tournament.events import TournamentEvent
 from klondike_server.notices import Notice
 
 T = TypeVar("T")
@@ -26,6 +27,10 @@ def seat_entry(at: int, content: bytes) -> tuple[int, SeatEvent]:
     return (event.at, event.event) if isinstance(event, PlayedOut) else (at, event)
 
 
+def tournament_event(content: bytes) -> TournamentEvent:
+    return cast("TournamentEvent", _event(content, _TOURNAMENT_EVENTS))
+
+
 def notice(content: bytes) -> Notice:
     return cast("Notice", _event(content, _NOTICES))
 
@@ -38,4 +43,5 @@ def _event(content: bytes, kinds: dict[int, Any]) -> object:
 
 _RACE_EVENTS = by_tag(RaceEvent)
 _SEAT_EVENTS = by_tag(SeatEvent | PlayedOut)
+_TOURNAMENT_EVENTS = by_tag(TournamentEvent)
 _NOTICES = by_tag(Notice)

@@ -1,5 +1,7 @@
 """How races end, and what follows them: rematches, series, practice and house bots."""
 
+import pytest
+
 from klondike_engine.race.verify import verify
 from tests.support.deals import QUICK_WIN, race_on
 from tests.support.wire import begin, seated, started
@@ -211,8 +213,9 @@ async def test_nobody_waits_for_house_bots_once_every_person_is_done(each_site):
         assert 20_000 < bot["moves"][-1][0] < replay["duration"] <= 40_000
 
 
-async def test_house_bots_race_each_other_to_the_end(each_site):
-    settings = {"bots": ["easy", "easy"], "time_limit": 7200, "finish_window": None}
+@pytest.mark.parametrize("preset", ["classic", "one-pass"])
+async def test_house_bots_race_each_other_to_the_end(each_site, preset):
+    settings = {"bots": ["easy"] * 2, "time_limit": 7200, "finish_window": None, "preset": preset}
     race = (await each_site.create(await each_site.guest(), **settings))["id"]
     watcher = await each_site.watch(race)
     if watcher.race["phase"] != "running":

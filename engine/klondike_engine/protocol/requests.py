@@ -93,6 +93,16 @@ class Unwatch(AboutRace, frozen=True, tag="unwatch"):
     pass
 
 
+class Follow(Struct, frozen=True, tag="follow"):
+    """Follow a tournament. Send it again to resync."""
+
+    tournament: Id
+
+
+class Unfollow(Struct, frozen=True, tag="unfollow"):
+    tournament: Id
+
+
 Request: TypeAlias = (
     Hello
     | Ping
@@ -110,4 +120,6 @@ Request: TypeAlias = (
     | Cancel
     | Watch
     | Unwatch
+    | Follow
+    | Unfollow
 )

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from klondike_engine.game.board import Board
 from klondike_engine.game.cards import Card
+from klondike_engine.protocol.tournaments import TournamentUpdate
 from klondike_engine.race.events import Ending
 from klondike_engine.race.ranking import Placing
 from klondike_engine.race.seat import Status
@@ -65,6 +66,7 @@ class RaceUpdate(Struct, frozen=True, tag="race"):
     """When the race was created, in Unix seconds."""
     now: int
     """In a delayed view, the delayed time."""
+    tournament: str | None = None
 
 
 class BoardUpdate(Struct, frozen=True, tag="board"):
@@ -181,6 +183,7 @@ class Error(Struct, frozen=True, omit_defaults=True, tag="error"):
     code: str
     message: str
     race: str | None = None
+    tournament: str | None = None
 
 
 Update: TypeAlias = (
@@ -197,5 +200,6 @@ Update: TypeAlias = (
     | Graph
     | Played
     | Reaction
+    | TournamentUpdate
     | Error
 )

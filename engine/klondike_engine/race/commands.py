@@ -33,6 +33,7 @@ def join(race: Race, player: str) -> list[RaceEvent]:
     if player in race.removed:
         raise Refusal("removed", "The host removed you from this race; you can still watch it.")
     _check_free_seat(race)
+    check_not_in_tournament(race, "its seats are for the players it was drawn for")
     if race.host is None:
         return [events.Joined(player), events.HostChanged(player)]
     return [events.Joined(player)]
@@ -45,6 +46,8 @@ def ready(race: Race, player: str, is_ready: bool = True) -> list[RaceEvent]:
     _check_lobby(race)
     if race.players[player].ready == is_ready:
         return []
+    if not is_ready:
+        check_not_in_tournament(race, "ready cannot be taken back")
     if is_ready and _others_are_ready(race, player):
         return [events.Readied(player), events.CountdownBegun()]
     return [events.Readied(player, is_ready)]
@@ -53,6 +56,7 @@ def ready(race: Race, player: str, is_ready: bool = True) -> list[RaceEvent]:
 def leave(race: Race, player: str) -> list[RaceEvent]:
     if race.over or (player not in race.players and player != race.host):
         return []
+    check_not_in_tournament(race, "withdraw from that instead")
     if race.phase != "lobby":
         raise Refusal("race_started", "The race has begun; stop instead, which keeps your place.")
     log: list[RaceEvent] = [events.Left(player)] if player in race.players else []
@@ -156,12 +160,13 @@ def end(race: Race, tallies: Mapping[str, Tally]) -> list[RaceEvent]:
 
 def series_continues(race: Race) -> bool:
     """Whether a best-of-N series needs its next race set up."""
-    unfinished = race.settings.best_of > 1 and race.series.winner is None
+    unfinished = race.settings.best_of > 1 and race.series.winner is None and not race.tournament
     return race.phase == "ended" and unfinished and race.next is None and bool(race.people)
 
 
 def following_settings(race: Race) -> Settings:
     """The same race again, for those who played it, on a fresh deal."""
+    check_not_in_tournament(race, "it calls the next game itself")
     if race.phase == "cancelled":
         raise race_over(race)
     if race.phase != "ended":
@@ -194,6 +199,11 @@ def not_seated() -> Refusal:
     return Refusal("not_seated", "You have no seat in this race; join it first.")
 
 
+def check_not_in_tournament(race: Race, so: str) -> None:
+    if race.tournament:
+        raise Refusal("in_tournament", f"This race is part of a tournament: {so}.")
+
+
 def check_player(race: Race, player: str) -> None:
     if player not in race.players:
         raise Refusal("unknown_player", "No player with that id is in this race.")
@@ -209,7 +219,7 @@ def check_open(race: Race) -> None:
 
 def race_over(race: Race) -> Refusal:
     if race.phase == "cancelled":
-        return Refusal("race_over", "The host cancelled this race.")
+        return Refusal("race_over", "This race was cancelled.")
     return Refusal("race_over", "The race is over.")
 
 
@@ -224,7 +234,7 @@ def _seat_bot(race: Race, level: str) -> list[RaceEvent]:
 
 def _others_are_ready(race: Race, player: str) -> bool:
     others = sum(entrant.ready for other, entrant in race.players.items() if other != player)
-    return others == race.settings.seats - 1
+    return others == (len(race.players) if race.tournament else race.settings.seats) - 1
 
 
 def _check_lobby(race: Race) -> None:

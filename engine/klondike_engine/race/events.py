@@ -9,7 +9,7 @@ from klondike_engine.race.seat import Status
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import Caster, Settings
 
-Ending: TypeAlias = Literal["all_done", "time_limit", "finish_window"]
+Ending: TypeAlias = Literal["all_done", "time_limit", "finish_window", "called_off"]
 
 
 class _Event(Struct, frozen=True, array_like=True):
@@ -24,6 +24,7 @@ class Created(_Event, frozen=True, tag=1):
     date: int
     """Unix seconds, for display only."""
     caster_hash: str | None = None
+    tournament: str | None = None
 
 
 class Joined(_Event, frozen=True, tag=2):

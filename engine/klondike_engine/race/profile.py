@@ -16,20 +16,32 @@ _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 class Profile(Struct, frozen=True):
     name: str
     bot: bool = False
+    tournament: str | None = None
+    """An entrant is a player of their own, so that an organiser who renames one, or issues their
+    link, has no hold on anyone's lasting identity."""
 
 
 def clean_name(name: str) -> str:
-    """The name on one line, without control or direction characters."""
+    return clean_text(name, "A name", MAX_NAME)
+
+
+def likeness(name: str) -> str:
+    """Equal for names that a reader would take for the same."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def clean_text(text: str, what: str, longest: int) -> str:
+    """The text on one line, without control or direction characters."""
     kept = "".join(
         " " if char.isspace() or char in _BLANKS else char
-        for char in name
+        for char in text
         if char.isspace()
         or char in _JOINERS
         or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
     )
     cleaned = " ".join(unicodedata.normalize("NFC", kept).split()).strip(_JOINERS + " ")
     if not cleaned:
-        raise Refusal("bad_name", "A name needs at least one visible character.")
-    if len(cleaned) > MAX_NAME:
-        raise Refusal("bad_name", f"A name has at most {MAX_NAME} characters.")
+        raise Refusal("bad_name", f"{what} needs at least one visible character.")
+    if len(cleaned) > longest:
+        raise Refusal("bad_name", f"{what} has at most {longest} characters.")
     return cleaned

@@ -54,6 +54,8 @@ class Race:
         self.commitment = created.commitment
         self.date = created.date
         self.caster_hash = created.caster_hash
+        self.tournament = created.tournament
+        """A tournament seats its own races, starts them and decides what follows."""
         self.players: dict[str, Entrant] = {}
         """In the order they sat down."""
         self.removed: set[str] = set()

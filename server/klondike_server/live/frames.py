@@ -33,6 +33,7 @@ def race(state: Race, profiles: Mapping[str, Profile], address: Address, now: in
         ends_at=deadline if state.closed_at is None else state.closed_at,
         date=state.date,
         now=now,
+        tournament=state.tournament,
     )
 
 
@@ -58,7 +59,8 @@ def status(state: Race, seat: Status) -> Status:
 
 def result(state: Race, profiles: Mapping[str, Profile]) -> Result:
     standings = [
-        Standing(**asdict(placing), **asdict(profiles[placing.id])) for placing in state.placings
+        Standing(**asdict(placing), name=profiles[placing.id].name, bot=profiles[placing.id].bot)
+        for placing in state.placings
     ]
     return Result(state.id, standings, state.ending or "all_done", state.series)
 

@@ -29,6 +29,7 @@ class Room:
     live: Feed
 
     def __init__(self, store: Store, logs: RaceLogs, address: Address, tasks: Tasks) -> None:
+        self.channel = logs.id
         self.store = store
         self.logs = logs
         self.address = address
@@ -67,6 +68,9 @@ class Room:
         if delay not in self._feeds:
             self._feeds[delay] = Feed(self, delay)
         return self._feeds[delay]
+
+    def keep_up(self) -> None:
+        self.audience.keep_up()
 
     def close(self) -> None:
         for feed in self._feeds.values():

@@ -181,7 +181,7 @@ class Sitting(Viewer):
 
     def _presence(self, event: Taken | Dropped) -> Write:
         race = self.room.race
-        write = Write(appends={self._log: [pack(event)]}, channel=race.id)
+        write = Write(appends={self._log: [pack(event)]}, channels=[race.id])
         if race.phase == "lobby" and race.host in race.players:
             # The wait for an absent host starts as they go, and again when someone could inherit.
             if race.host == self.player:

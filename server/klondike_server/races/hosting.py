@@ -1,6 +1,5 @@
 """Setting races up: new ones, the next on a link, practice games and caster links."""
 
-import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,7 +7,6 @@ from contextlib import suppress
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from klondike_engine import Game
 from klondike_engine.bots import LEVELS
 from klondike_engine.dealing import KINDS, supplied_deal
 from klondike_engine.protocol.bodies import Practice
@@ -17,22 +15,19 @@ from klondike_engine.race import commands
 from klondike_engine.race.events import Created, Followed, Joined, RaceEvent
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import check_released
-from klondike_engine.race.seat import Moved, moves_of, play
+from klondike_engine.race.seat import Moved, Seat, moves_of
 from klondike_engine.race.series import Series, series_of
 from klondike_engine.race.settings import SUPPLIED, Caster, NewRace
 from klondike_engine.race.state import Race
 from klondike_server import keys, searches
+from klondike_server.codes import new_code, typed_code
+from klondike_server.live.caches import Caches
 from klondike_server.live.room import Room
-from klondike_server.live.rooms import Rooms
 from klondike_server.players import new_secret
 from klondike_server.races.deals import DealStock, StoredDeal
 from klondike_server.races.logs import unknown_race
 from klondike_server.races.writes import add_new_race, race_write
 from klondike_server.store import Conflict, Store, Write
-
-# No 0, 1, i, l or o: a code is read aloud and typed on phones.
-CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
-CODE_LENGTH = 8
 
 
 def check_level(level: str) -> str:
@@ -44,7 +39,7 @@ def check_level(level: str) -> str:
 
 
 class Hosting:
-    def __init__(self, store: Store, rooms: Rooms, deals: DealStock) -> None:
+    def __init__(self, store: Store, rooms: Caches[Room], deals: DealStock) -> None:
         self._store = store
         self._rooms = rooms
         self._deals = deals
@@ -77,10 +72,11 @@ class Hosting:
             line = moves_of(room.logs.seats.get(request.player or player, ()))
         if request.moves is not None and request.moves > len(line):
             raise Refusal("bad_request", f"That line has only {len(line)} moves.")
-        game = Game(deal.deal(), race.settings.rules)
-        played = [play(game, move) for move in line[: request.moves]]
-        if game.won:
-            raise Refusal("game_over", "That game is won; pass fewer moves to start earlier.")
+        seat = Seat(deal.deal(), race.settings.rules)
+        for seq, move in enumerate(line[: request.moves], 1):
+            seat.move(seq, move)
+        if seat.status != "playing":
+            raise Refusal("game_over", f"That game is {seat.status}; start from an earlier move.")
         settings = replace(
             NewRace(seats=1, countdown=0).settings(supplied=True),
             preset=race.settings.preset,
@@ -91,7 +87,7 @@ class Hosting:
             created = Created(settings, series, player, race.commitment, int(time.time()))
             return [created, Joined(player)]
 
-        return await self._open(opening, deal, played)
+        return await self._open(opening, deal, seat.history)
 
     async def follow(self, room: Room) -> str:
         """The id of the race after this one, which is created unless it exists."""
@@ -116,10 +112,7 @@ class Hosting:
 
     async def newest(self, code: str) -> str:
         """The newest race on a link, whether its code was pasted or typed."""
-        code = "".join(code.lower().split())
-        if len(code.replace("-", "")) == CODE_LENGTH:
-            code = code.replace("-", "")
-        race = await self._store.record(keys.newest_race(series_of(code)))
+        race = await self._store.record(keys.newest_race(series_of(typed_code(code))))
         if race is None:
             raise unknown_race()
         return race.decode()
@@ -148,7 +141,7 @@ class Hosting:
     ) -> str:
         while True:
             write = Write()
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            code = new_code()
             race = add_new_race(write, opening(Series(code)), deal)
             if played:
                 write.appends[keys.seat_log(code, race.people[0])] = [pack(m) for m in played]

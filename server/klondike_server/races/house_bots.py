@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.play_out import Line, play_out
-from klondike_engine.race.seat import Moved, Retired, ending
+from klondike_engine.race.seat import Moved, Retired
 from klondike_engine.race.state import Race
 from klondike_server import keys, searches
 from klondike_server.live.room import Room
@@ -13,9 +13,6 @@ from klondike_server.races.writes import race_write, seat_write
 from klondike_server.store import Claim, Conflict, Store, Write
 from klondike_server.stored import unpack
 from klondike_server.workers import Workers
-
-GIVE_UP_MS = 4000
-"""How long a bot looks at a lost position before it stops."""
 
 
 class HouseBots:
@@ -75,10 +72,7 @@ class HouseBots:
         if bot not in room.bot_lines:
             key = keys.bot_line(room.race.id, bot)
             record = await self._store.record(key) or await self._decide(room, bot, key)
-            line: list[tuple[int, Moved | Retired]] = [*unpack(record, list[tuple[int, Moved]])]
-            if not line or not ending(line[-1][1]):
-                line.append(((line[-1][0] if line else 0) + GIVE_UP_MS, Retired("stopped")))
-            room.bot_lines[bot] = line
+            room.bot_lines[bot] = unpack(record, list[tuple[int, Moved | Retired]])
         return room.bot_lines[bot]
 
     async def _decide(self, room: Room, bot: str, key: str) -> bytes:

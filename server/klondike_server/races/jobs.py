@@ -1,6 +1,5 @@
 """What happens to races without anyone asking. Any process may run any of it."""
 
-import logging
 from contextlib import suppress
 
 from klondike_engine.race import commands
@@ -8,37 +7,19 @@ from klondike_engine.race.play_out import bots_to_play_out
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.state import Race
 from klondike_server.live.room import Room
-from klondike_server.live.rooms import Rooms
 from klondike_server.races.hosting import Hosting
 from klondike_server.races.house_bots import HouseBots
 from klondike_server.races.writes import race_write
 from klondike_server.store import Claim, Store, Write
 
-logger = logging.getLogger(__name__)
 
-
-class Jobs:
-    def __init__(self, store: Store, rooms: Rooms, hosting: Hosting, bots: HouseBots) -> None:
+class RaceJobs:
+    def __init__(self, store: Store, hosting: Hosting, bots: HouseBots) -> None:
         self._store = store
-        self._rooms = rooms
         self._hosting = hosting
         self._bots = bots
 
-    async def run(self, claim: Claim) -> None:
-        match claim.job.split("/"):
-            case ["advance", race]:
-                async with self._rooms.visit(race) as room:
-                    await self._advance(room, claim)
-            case ["host", race]:
-                async with self._rooms.visit(race) as room:
-                    await self._pass_hosting(room, claim)
-            case ["bot", race, bot]:
-                async with self._rooms.visit(race) as room:
-                    await self._bots.play(room, bot, claim)
-            case _:
-                logger.warning("Leaving the job %s to a newer server.", claim.job)
-
-    async def _advance(self, room: Room, claim: Claim) -> None:
+    async def advance(self, room: Room, claim: Claim) -> None:
         """Take the race one step: start it, close it, rank it or set up the series' next."""
         await room.logs.catch_up(())
         if commands.series_continues(room.race):
@@ -63,7 +44,7 @@ class Jobs:
 
         await room.commit(decide)
 
-    async def _pass_hosting(self, room: Room, claim: Claim) -> None:
+    async def pass_hosting(self, room: Room, claim: Claim) -> None:
         await room.logs.catch_up()
 
         def decide(race: Race) -> Write:

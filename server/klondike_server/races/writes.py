@@ -8,6 +8,8 @@ from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.seat import SeatEvent, ending
 from klondike_engine.race.settings import milliseconds
 from klondike_engine.race.state import Race
+from klondike_engine.tournament import games
+from klondike_engine.tournament.events import GameOver, TournamentEvent
 from klondike_server import keys
 from klondike_server.races.deals import StoredDeal
 from klondike_server.store import FOREVER, Write
@@ -22,7 +24,7 @@ def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal) -> Ra
 
 
 def race_write(race: Race, log: Sequence[RaceEvent]) -> Write:
-    write = Write(channel=race.id)
+    write = Write(channels=[race.id])
     _add_events(write, race, race.version, log)
     return write
 
@@ -34,7 +36,7 @@ def seat_write(race: Race, player: str, version: int, log: Sequence[SeatEvent]) 
         gate=race.id,
         expect={seat_log: version},
         appends={seat_log: [pack(event) for event in log]},
-        channel=race.id,
+        channels=[race.id],
     )
     if status := ending(log[-1]):
         # No version is expected of the race's log: finishes commute, and the gate orders them
@@ -46,10 +48,20 @@ def seat_write(race: Race, player: str, version: int, log: Sequence[SeatEvent]) 
     return write
 
 
+def add_reports(write: Write, tournament: str, reports: Sequence[TournamentEvent]) -> None:
+    """News from a tournament's game. Like finishes, reports commute and expect no version."""
+    write.appends[keys.tournament_log(tournament)] = [pack(report) for report in reports]
+    write.channels.append(keys.tournament_log(tournament))
+    if any(isinstance(report, GameOver) for report in reports):
+        write.jobs[keys.tournament_job(tournament)] = 0
+
+
 def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]) -> None:
     write.expect[keys.race_log(race.id)] = version
     if log:
         write.appends[keys.race_log(race.id)] = [pack(event) for event in log]
+    if race.tournament and (reports := games.reports(race, log)):
+        add_reports(write, race.tournament, reports)
     settings, advance = race.settings, keys.advance_job(race.id)
     for event in log:
         match event:
@@ -69,7 +81,7 @@ def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]
                 if settings.listed and isinstance(event, events.Ended):
                     write.unlisted.append((keys.RUNNING, race.id))
                     write.listed.append((keys.ENDED, race.id))
-                if settings.best_of > 1:
+                if settings.best_of > 1 and not race.tournament:
                     write.jobs[advance] = 0
 
 

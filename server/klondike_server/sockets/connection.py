@@ -26,11 +26,13 @@ from klondike_server.live.watching import Ticket, Watching
 from klondike_server.races.hosting import check_level
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
+from klondike_server.tournaments.hall import Hall
 
 HELLO_SECONDS = 30.0
 MAX_BACKLOG = 512
 MAX_MOVES_AT_ONCE = 128
 MAX_RACES = 64
+MAX_TOURNAMENTS = 8
 NOTICE_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
@@ -43,6 +45,7 @@ class Connection:
         self._greeted = False
         self._player: str | None = None
         self._viewers: dict[str, Viewer] = {}
+        self._halls: dict[str, Hall] = {}
         self._backlog: deque[Request | Refusal] = deque()
         self._working = self._gone = self._hinting = False
         self._reacted_at = self._measured_at = -NOTICE_SECONDS
@@ -62,8 +65,7 @@ class Connection:
         self._work_soon()
 
     def drained(self) -> None:
-        if any(viewer.behind for viewer in self._viewers.values()):
-            self._service.tasks.start(self._skip_forward())
+        self._service.tasks.start(self._skip_forward())
         self._work_soon()
 
     def lost(self) -> None:
@@ -84,6 +86,8 @@ class Connection:
                 if len(self._backlog) < MAX_BACKLOG // 2:
                     self._link.set_busy(False)
             if self._gone:
+                for tournament in list(self._halls):
+                    self._unfollow(tournament)
                 for race in list(self._viewers):
                     await self._forget(race)
         finally:
@@ -99,7 +103,8 @@ class Connection:
             if isinstance(request, PlayMove):
                 self._link.send(Reject(request.race, request.seq, refusal.code, refusal.message))
             else:
-                self._link.send(Error(refusal.code, refusal.message, race))
+                tournament = request.tournament if isinstance(request, requests.Follow) else None
+                self._link.send(Error(refusal.code, refusal.message, race, tournament))
         except Exception:
             # What this connection believes is now in doubt; a new one starts from the logs.
             logger.exception("A %s request failed.", type(request).__name__)
@@ -144,6 +149,10 @@ class Connection:
             case requests.Unwatch(race):
                 if isinstance(self._viewers.get(race), Watching):
                     await self._forget(race)
+            case requests.Follow(tournament):
+                await self._follow(tournament)
+            case requests.Unfollow(tournament):
+                self._unfollow(tournament)
             case requests.Ping():
                 self._ping(request)
             case _:
@@ -196,6 +205,18 @@ class Connection:
             self._viewers[request.race] = watching
             watching.greet()
 
+    async def _follow(self, tournament: str) -> None:
+        if tournament not in self._halls and len(self._halls) >= MAX_TOURNAMENTS:
+            raise Refusal("too_many", f"One connection follows at most {MAX_TOURNAMENTS} events.")
+        async with self._service.halls.visit(tournament) as hall:
+            await hall.catch_up()
+            self._halls[tournament] = hall
+            hall.bulletin.greet(self._link)
+
+    def _unfollow(self, tournament: str) -> None:
+        if (hall := self._halls.pop(tournament, None)) is not None:
+            del hall.bulletin.followers[self._link]
+
     async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
         player = self._me()
         async with self._service.rooms.visit(race) as room:
@@ -215,7 +236,7 @@ class Connection:
 
     def _hint(self, race: str) -> None:
         sitting = self._sitting(race)
-        if sitting.room.race.settings.seats > 1:
+        if sitting.room.race.settings.seats > 1 or sitting.room.race.tournament:
             raise Refusal("no_hints", "Hints are for playing alone.")
         if self._hinting:
             raise Refusal("too_many", "A hint is already on its way.")
@@ -253,6 +274,10 @@ class Connection:
             await viewer.room.logs.read_names()
             if viewer.behind and not self._link.congested:
                 viewer.greet()
+        for hall in list(self._halls.values()):
+            await hall.read_names()
+            if hall.bulletin.followers.get(self._link) and not self._link.congested:
+                hall.bulletin.greet(self._link)
 
     async def _forget(self, race: str) -> None:
         viewer = self._viewers.pop(race, None)

@@ -51,7 +51,7 @@ local function schedule(job, due)
   call('HDEL', claims, job)
 end
 
-local function change(claim, appends, records, listed, unlisted, shutting, delays, times, channel,
+local function change(claim, appends, records, listed, unlisted, shutting, delays, times, hearers,
                       notice)
   local versions, news = {}, {}
   for i, append in ipairs(appends) do
@@ -88,7 +88,7 @@ local function change(claim, appends, records, listed, unlisted, shutting, delay
   for job, due in pairs(times) do
     schedule(job, due)
   end
-  if channel ~= '' then
+  for _, channel in ipairs(hearers) do
     call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
   end
   return versions

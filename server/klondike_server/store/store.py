@@ -100,7 +100,7 @@ class Store(ABC):
     def announce(self, channel: str, notice: bytes) -> None:
         """Send a notice, unless the store is away: it would be stale by its return."""
         if self.available:
-            self._waiting.append((Write(channel=channel, notice=notice), None))
+            self._waiting.append((Write(channels=[channel], notice=notice), None))
             self._wake.set()
 
     def work(self, run_job: Callable[[Claim], Coroutine[None, None, None]]) -> None:
@@ -170,8 +170,9 @@ class Store(ABC):
 
         for (write, stored), outcome in zip(waiting, receipt.outcomes, strict=True):
             if isinstance(outcome, list):
-                appends = zip(write.appends, outcome, write.appends.values(), strict=True)
-                self._tell(write.channel, receipt.now, list(appends), write.notice)
+                appends = list(zip(write.appends, outcome, write.appends.values(), strict=True))
+                for channel in write.channels:
+                    self._tell(channel, receipt.now, appends, write.notice)
             if stored is None or stored.done():
                 continue
             if isinstance(outcome, list):

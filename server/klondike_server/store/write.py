@@ -50,7 +50,7 @@ class Write(Struct, array_like=True):
     """Likewise, at a time on the clock."""
 
     # News, sent if the write succeeds.
-    channel: str = ""
+    channels: list[str] = []
     """Whose listeners hear of the appends and the notice."""
     notice: bytes = b""
     """Heard by whoever is listening at the time, and not stored."""

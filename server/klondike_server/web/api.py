@@ -25,18 +25,28 @@ from klondike_server.store import Write
 from klondike_server.web.errors import store_away
 
 HEALTH_SECONDS = 2.0
-_PLAYER: list[dict[str, list[str]]] = [{"token": []}]
+NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
 
 TheService: TypeAlias = NamedDependency[Service]
 Me: TypeAlias = NamedDependency[str]
 Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=100)]
 
 
-async def authenticate(request: Request[Any, Any, Any], service: TheService) -> str:
+def bearer(request: Request[Any, Any, Any]) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
-        raise Refusal("no_token", "Send Authorization: Bearer TOKEN; POST /api/players gives one.")
-    return await service.players.authenticate(token.strip())
+        raise Refusal("no_token", "This needs the header Authorization: Bearer TOKEN.")
+    return token.strip()
+
+
+async def authenticate(request: Request[Any, Any, Any], service: TheService) -> str:
+    return await service.players.authenticate(bearer(request))
+
+
+def qr_response(url: str) -> Response[str]:
+    drawing = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff")
+    document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
+    return Response(document, media_type="image/svg+xml")
 
 
 def _link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
@@ -71,12 +81,12 @@ async def create_player(service: TheService, data: JSONBody[bodies.Guest]) -> bo
     return bodies.NewPlayer(player, profile.name, token)
 
 
-@get("/api/players/me", summary="Who this token belongs to", security=_PLAYER)
+@get("/api/players/me", summary="Who this token belongs to", security=NEEDS_TOKEN)
 async def show_player(service: TheService, me: Me) -> bodies.Player:
     return bodies.Player(me, (await service.players.profile(me)).name)
 
 
-@patch("/api/players/me", summary="Change your name", security=_PLAYER)
+@patch("/api/players/me", summary="Change your name", security=NEEDS_TOKEN)
 async def rename_player(
     service: TheService, me: Me, data: JSONBody[bodies.Naming]
 ) -> bodies.Player:
@@ -88,7 +98,7 @@ async def last_race(service: TheService, player: FromPath[str]) -> bodies.RaceLi
     return _link(service, await service.archive.last_race(player))
 
 
-@post("/api/races", summary="Create a race", security=_PLAYER)
+@post("/api/races", summary="Create a race", security=NEEDS_TOKEN)
 async def create_race(
     service: TheService, me: Me, data: JSONBody[NewRace | None] = None
 ) -> bodies.RaceLink:
@@ -114,10 +124,7 @@ async def snapshot(
 
 @get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code")
 async def qr_code(service: TheService, race: FromPath[str]) -> Response[str]:
-    code = segno.make_qr((await service.archive.race(race)).url, error="m")
-    drawing = code.svg_inline(omitsize=True, light="#fff")
-    document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
-    return Response(document, media_type="image/svg+xml")
+    return qr_response((await service.archive.race(race)).url)
 
 
 @get("/api/races/{race:str}/replay", summary="The replay, once the deal is released")
@@ -130,21 +137,21 @@ async def review(service: TheService, race: FromPath[str], player: FromQuery[str
     return await service.archive.review(race, player)
 
 
-@post("/api/races/{race:str}/practice", summary="Play on alone, unranked", security=_PLAYER)
+@post("/api/races/{race:str}/practice", summary="Play on alone, unranked", security=NEEDS_TOKEN)
 async def practise(
     service: TheService, me: Me, race: FromPath[str], data: JSONBody[bodies.Practice | None] = None
 ) -> bodies.RaceLink:
     return _link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
 
 
-@post("/api/races/{race:str}/caster", summary="Issue a caster link", security=_PLAYER)
+@post("/api/races/{race:str}/caster", summary="Issue a caster link", security=NEEDS_TOKEN)
 async def enable_caster(
     service: TheService, me: Me, race: FromPath[str], data: JSONBody[Caster | None] = None
 ) -> bodies.RaceLink:
     return _link(service, race, await service.hosting.enable_caster(me, race, data or Caster()))
 
 
-@delete("/api/races/{race:str}/caster", summary="Revoke the caster link", security=_PLAYER)
+@delete("/api/races/{race:str}/caster", summary="Revoke the caster link", security=NEEDS_TOKEN)
 async def revoke_caster(service: TheService, me: Me, race: FromPath[str]) -> None:
     await service.hosting.revoke_caster(me, race)
 

@@ -21,13 +21,13 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-_PAGES = {"": "index", "r": "index", "watch": "watch", "replay": "replay", "overlay": "overlay"}
+_PAGES = {"t": "tournament", "watch": "watch", "replay": "replay", "overlay": "overlay"}
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
 
 
 @route(
-    ["/", "/r/{race:str}"]
-    + [f"/{page}{race}" for page in ("watch", "replay", "overlay") for race in ("", "/{race:str}")],
+    ["/", "/r/{code:str}", "/t/{code:str}/{page:str}"]
+    + [f"/{page}{code}" for page in _PAGES for code in ("", "/{code:str}")],
     http_method=_READ,
     include_in_schema=False,
 )

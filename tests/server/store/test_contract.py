@@ -195,12 +195,12 @@ async def test_a_listener_hears_its_channels_successful_writes_once(store):
             pass
 
     store.listen("channel", Listener())
-    await store.commit(Write(appends={"b": [b"1"]}, channel="elsewhere"))
-    await refusal(store, Write(expect={"a": 5}, appends={"a": [b"no"]}, channel="channel"))
+    await store.commit(Write(appends={"b": [b"1"]}, channels=["elsewhere"]))
+    await refusal(store, Write(expect={"a": 5}, appends={"a": [b"no"]}, channels=["channel"]))
     store.announce("channel", b"notice")
-    at = await store.commit(Write(appends={"b": [b"2"], "a": [b"3", b"4"]}, channel="channel"))
+    at = await store.commit(Write(appends={"b": [b"2"], "a": [b"3", b"4"]}, channels=["channel"]))
     store.unlisten("channel")
-    await store.commit(Write(appends={"a": [b"5"]}, channel="channel"))
+    await store.commit(Write(appends={"a": [b"5"]}, channels=["channel"]))
     assert heard == [b"notice", ("b", 1, [(at, b"2")]), ("a", 0, [(at, b"3"), (at, b"4")])]
 
 

@@ -48,7 +48,7 @@ async def listening(store):
 async def test_news_reaches_other_processes_and_does_not_echo(url):
     async with opened(url) as here, opened(url) as there:
         near, far = await listening(here), await listening(there)
-        at = await here.commit(Write(appends={"log": [b"\xff\x00"]}, channel="channel"))
+        at = await here.commit(Write(appends={"log": [b"\xff\x00"]}, channels=["channel"]))
         assert await far.get() == await near.get() == ("log", 0, [(at, b"\xff\x00")])
         there.announce("channel", b"notice")
         assert await near.get() == b"notice"
@@ -58,8 +58,8 @@ async def test_news_stays_within_its_database(url, redis):
     other = RedisPlace(f"{redis.url}/3").url
     async with opened(url) as here, opened(url) as there, opened(other) as stranger:
         ear = await listening(here)
-        await stranger.commit(Write(channel="channel", notice=b"not ours"))
-        await there.commit(Write(channel="channel", notice=b"ours"))
+        await stranger.commit(Write(channels=["channel"], notice=b"not ours"))
+        await there.commit(Write(channels=["channel"], notice=b"ours"))
         assert await ear.get() == b"ours"
 
 
@@ -91,9 +91,9 @@ async def test_a_silently_dead_subscription_is_replaced(url, redis, monkeypatch)
     ):
         ear = await listening(here)
         link.silence_subscribers()
-        await there.commit(Write(channel="channel", notice=b"lost"))
+        await there.commit(Write(channels=["channel"], notice=b"lost"))
         assert await ear.get() == "missed"
-        await there.commit(Write(channel="channel", notice=b"heard"))
+        await there.commit(Write(channels=["channel"], notice=b"heard"))
         assert await ear.get() == b"heard"
 
 

@@ -1,0 +1,162 @@
+"""What an organiser can do. Each is the body of ``POST /api/tournaments/{id}/acts``."""
+
+from typing import Annotated, Any, TypeAlias
+
+from msgspec import Meta, Struct
+
+from klondike_engine.race.settings import Caster
+from klondike_engine.tournament.settings import MAX_ENTRANTS
+
+
+class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    name: str
+    seed: Annotated[int, Meta(ge=1, le=10**6)] | None = None
+    """When seeding by order, lower numbers come first, and then those without one."""
+    rating: Annotated[float, Meta(ge=-(10**6), le=10**6)] | None = None
+    """When seeding by rating, higher ratings come first, and then those without one."""
+    bot: bool = False
+
+
+class _Act(Struct, frozen=True, tag_field="act", forbid_unknown_fields=True):
+    pass
+
+
+class Add(_Act, frozen=True, tag="add"):
+    """All of them, or none. The answer has their personal links."""
+
+    entrants: Annotated[list[NewEntrant], Meta(min_length=1, max_length=MAX_ENTRANTS)]
+
+
+class Rename(_Act, frozen=True, tag="rename"):
+    entrant: str
+    name: str
+
+
+class CheckIn(_Act, frozen=True, tag="check_in"):
+    """Also brings back someone who withdrew or was absent, where the format has room."""
+
+    entrant: str
+
+
+class Withdraw(_Act, frozen=True, tag="withdraw"):
+    entrant: str
+
+
+class Disqualify(_Act, frozen=True, tag="disqualify"):
+    entrant: str
+
+
+class IssueLinks(_Act, frozen=True, tag="links"):
+    """Fresh personal links: to print as cards, or to move a live seat to another phone."""
+
+    entrants: list[str] | None = None
+    """By default, everyone."""
+
+
+class Start(_Act, frozen=True, tag="start"):
+    pass
+
+
+class Pause(_Act, frozen=True, tag="pause"):
+    """Games under way go on. No more are called, and the no-show and arena clocks stop."""
+
+
+class Resume(_Act, frozen=True, tag="resume"):
+    pass
+
+
+class StartRound(_Act, frozen=True, tag="start_round"):
+    """With ``manual_rounds``, call the round that is waiting."""
+
+
+class ReleaseFinal(_Act, frozen=True, tag="release_final"):
+    pass
+
+
+class Extend(_Act, frozen=True, tag="extend"):
+    """Add to the no-show clock of a called match, or by default of all of them."""
+
+    seconds: Annotated[float, Meta(gt=0, le=3600)] = 60
+    match: str | None = None
+
+
+class Waive(_Act, frozen=True, tag="waive"):
+    """Wait for the missing however long they take, until ``extend`` starts the clock again."""
+
+    match: str | None = None
+
+
+class Announce(_Act, frozen=True, tag="announce"):
+    text: str
+
+
+class Amend(_Act, frozen=True, tag="amend"):
+    """Change some settings. Matches already called keep theirs."""
+
+    settings: dict[str, Any]
+
+
+class Correct(_Act, frozen=True, tag="correct"):
+    match: str
+    places: dict[str, Annotated[int, Meta(ge=1, le=MAX_ENTRANTS)]]
+    """By entrant id. Equal places are a draw, and whoever is left out was absent."""
+    undoes: list[str] | None = None
+    """What the preview said. If the act would now undo anything else, it is refused."""
+
+
+class ReplayMatch(_Act, frozen=True, tag="replay"):
+    match: str
+    undoes: list[str] | None = None
+
+
+class Finish(_Act, frozen=True, tag="finish"):
+    """End on the current standings, once the matches that have begun are decided."""
+
+
+class Cancel(_Act, frozen=True, tag="cancel"):
+    pass
+
+
+class InviteOrganiser(_Act, frozen=True, tag="invite_organiser"):
+    """The answer's ``url`` is a desk link. Only the first organiser may do this, or revoke it."""
+
+
+class RevokeOrganiser(_Act, frozen=True, tag="revoke_organiser"):
+    number: int
+
+
+class EnableCaster(_Act, frozen=True, tag="enable_caster"):
+    """The answer's ``url`` shows the boards of games called from now on, and replaces any older."""
+
+    caster: Caster = Caster()
+
+
+class RevokeCaster(_Act, frozen=True, tag="revoke_caster"):
+    pass
+
+
+Act: TypeAlias = (
+    Add
+    | Rename
+    | CheckIn
+    | Withdraw
+    | Disqualify
+    | IssueLinks
+    | Start
+    | Pause
+    | Resume
+    | StartRound
+    | ReleaseFinal
+    | Extend
+    | Waive
+    | Announce
+    | Amend
+    | Correct
+    | ReplayMatch
+    | Finish
+    | Cancel
+    | InviteOrganiser
+    | RevokeOrganiser
+    | EnableCaster
+    | RevokeCaster
+)

@@ -1,0 +1,194 @@
+"""What a tournament's log may hold. Entrants appear by id; their names are stored apart."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from klondike_engine.race.settings import Caster
+from klondike_engine.tournament.settings import TournamentSettings
+from klondike_engine.tournament.stage import Match, Outcome
+
+Leaving: TypeAlias = Literal["absent", "withdrawn", "disqualified"]
+
+
+class _Event(Struct, frozen=True, array_like=True):
+    """Stored as an array, so a field is only ever added at the end, with a default."""
+
+
+class Created(_Event, frozen=True, tag=1):
+    id: str
+    settings: TournamentSettings
+    key_hash: str
+
+
+class Amended(_Event, frozen=True, tag=2):
+    settings: TournamentSettings
+
+
+class OrganiserChanged(_Event, frozen=True, tag=3):
+    number: int
+    key_hash: str | None
+    """None revokes."""
+
+
+class CasterChanged(_Event, frozen=True, tag=4):
+    caster: Caster | None
+    key_hash: str | None
+
+
+class Noted(_Event, frozen=True, tag=5):
+    """A line of the visible log."""
+
+    date: int
+    by: int | None
+    act: str
+    details: dict[str, Any]
+
+
+class Entered(_Event, frozen=True, tag=10):
+    entrant: str
+    owner: str | None = None
+    """The player who registered, unless an organiser added the entrant."""
+    seed: int | None = None
+    rating: float | None = None
+
+
+class CheckedIn(_Event, frozen=True, tag=11):
+    entrant: str
+
+
+class Left(_Event, frozen=True, tag=12):
+    entrant: str
+    why: Leaving
+
+
+class Admitted(_Event, frozen=True, tag=13):
+    """A latecomer takes this index in the seeds."""
+
+    entrant: str
+    position: int
+
+
+class Started(_Event, frozen=True, tag=20):
+    seeds: tuple[str, ...]
+
+
+class CutMade(_Event, frozen=True, tag=21):
+    seeds: tuple[str, ...]
+    """Empty when a correction has undone the cut."""
+
+
+class Paused(_Event, frozen=True, tag=22):
+    pass
+
+
+class Resumed(_Event, frozen=True, tag=23):
+    pass
+
+
+class RoundReleased(_Event, frozen=True, tag=24):
+    round: int
+
+
+class FinalReleased(_Event, frozen=True, tag=25):
+    pass
+
+
+class Finishing(_Event, frozen=True, tag=26):
+    """Nothing more is paired."""
+
+
+class Ended(_Event, frozen=True, tag=27):
+    pass
+
+
+class Cancelled(_Event, frozen=True, tag=28):
+    pass
+
+
+class Paired(_Event, frozen=True, tag=30):
+    """A whole decision, recorded once. The ids of its races follow from its place in the log."""
+
+    matches: tuple[Match, ...]
+
+
+class Called(_Event, frozen=True, tag=31):
+    """The match's next game is to be set up."""
+
+    match: str
+
+
+class Decided(_Event, frozen=True, tag=32):
+    match: str
+    outcome: Outcome
+
+
+class Corrected(_Event, frozen=True, tag=33):
+    match: str
+    outcome: Outcome | None
+    """None has the match played again."""
+
+
+class Undone(_Event, frozen=True, tag=34):
+    """These matches are as if they had never been paired."""
+
+    matches: tuple[str, ...]
+
+
+class NoShowSet(_Event, frozen=True, tag=35):
+    race: str
+    deadline: int | None
+    """On the play clock; None waives it."""
+
+
+# A race reports these in the very write that makes them true, so each arrives exactly once.
+
+
+class GameOpened(_Event, frozen=True, tag=40):
+    race: str
+
+
+class Arrived(_Event, frozen=True, tag=41):
+    race: str
+    entrant: str
+
+
+class GameStarted(_Event, frozen=True, tag=42):
+    race: str
+
+
+class GameOver(_Event, frozen=True, tag=43):
+    race: str
+    result: Outcome
+
+
+TournamentEvent: TypeAlias = (
+    Created
+    | Amended
+    | OrganiserChanged
+    | CasterChanged
+    | Noted
+    | Entered
+    | CheckedIn
+    | Left
+    | Admitted
+    | Started
+    | CutMade
+    | Paused
+    | Resumed
+    | RoundReleased
+    | FinalReleased
+    | Finishing
+    | Ended
+    | Cancelled
+    | Paired
+    | Called
+    | Decided
+    | Corrected
+    | Undone
+    | NoShowSet
+    | GameOpened
+    | Arrived
+    | GameStarted
+    | GameOver
+)

@@ -1,0 +1,141 @@
+"""Who is in a tournament: entering, checking in, leaving, seeding and latecomers."""
+
+import random
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.tournament import events
+from klondike_engine.tournament.events import Entered, Leaving, TournamentEvent
+from klondike_engine.tournament.formats import FORMATS
+from klondike_engine.tournament.stage import Stage
+from klondike_engine.tournament.state import Entrant, Tournament
+
+
+def register(t: Tournament, entrant: str, owner: str, date: int) -> list[TournamentEvent]:
+    if t.settings.registration != "open":
+        raise Refusal("invited_only", "This tournament is by invitation; ask for a personal link.")
+    log = enter(t, [Entered(entrant, owner)])
+    if t.phase == "registration" and t.settings.starts_at is not None and _check_in_open(t, date):
+        log.append(events.CheckedIn(entrant))
+    return log
+
+
+def enter(t: Tournament, entries: Sequence[Entered]) -> list[TournamentEvent]:
+    """All of them, or none."""
+    check_not_over(t)
+    _check_capacity(t, len(entries))
+    log: list[TournamentEvent] = list(entries)
+    if t.phase == "running":
+        log += [events.CheckedIn(entry.entrant) for entry in entries]
+        log += _admit(t, [entry.entrant for entry in entries])
+    return log
+
+
+def check_in(t: Tournament, player: str, date: int | None) -> list[TournamentEvent]:
+    """``date`` is None for an organiser, who need not wait for check-in to open."""
+    entrant = entrant_of(t, player)
+    check_not_over(t)
+    if entrant.left == "disqualified" and date is not None:
+        raise Refusal("disqualified", "Only an organiser can let a disqualified player back in.")
+    if entrant.left:
+        _check_capacity(t, 1)
+    if t.phase == "registration":
+        if date is not None and not entrant.left and not _check_in_open(t, date):
+            raise Refusal("not_started", "Check-in has not opened yet.")
+    elif player not in t.seeds:
+        return [events.CheckedIn(player), *_admit(t, [player])]
+    elif t.cut and entrant.left and player not in t.cut:
+        raise Refusal("too_late", "The top cut has been made.")
+    elif not entrant.left and not entrant.away:
+        return []
+    return (
+        [events.CheckedIn(player)] if entrant.left or entrant.away or not entrant.checked_in else []
+    )
+
+
+def leave(t: Tournament, player: str, why: Leaving) -> list[TournamentEvent]:
+    """Leaving twice changes nothing. Their open match is forfeited when the tournament advances."""
+    entrant = entrant_of(t, player)
+    if entrant.left in (why, "disqualified"):
+        return []
+    if why != "disqualified" or t.phase != "ended":
+        check_not_over(t)
+    return [events.Left(player, why)]
+
+
+def starters(t: Tournament) -> list[str]:
+    """Who would be in the field if it started now, in seeding order (before any lot)."""
+    needs_check_in = t.settings.check_in is not None
+    return [
+        player
+        for player in in_seeding_order(t)
+        if not t.entrants[player].left and (t.entrants[player].checked_in or not needs_check_in)
+    ]
+
+
+def in_seeding_order(t: Tournament) -> list[str]:
+    def merit(player: str) -> tuple[bool, float]:
+        entrant = t.entrants[player]
+        if t.settings.seeding == "rating":
+            return entrant.rating is None, -(entrant.rating or 0)
+        return entrant.seed is None, entrant.seed or 0
+
+    return sorted(t.entrants, key=merit)
+
+
+def seeded(t: Tournament, lot: int) -> tuple[str, ...]:
+    players = starters(t)
+    if t.settings.seeding == "lot":
+        random.Random(lot).shuffle(players)
+    return tuple(players)
+
+
+def entrant_of(t: Tournament, player: str) -> Entrant:
+    if player not in t.entrants:
+        raise Refusal("unknown_player", "No entrant with that id is in this tournament.")
+    return t.entrants[player]
+
+
+def check_not_over(t: Tournament) -> None:
+    if t.phase in ("ended", "cancelled"):
+        state = "has ended" if t.phase == "ended" else "was cancelled"
+        raise Refusal("tournament_over", f"This tournament {state}.")
+
+
+def _check_in_open(t: Tournament, date: int) -> bool:
+    window, start = t.settings.check_in, t.settings.starts_at
+    return window is None or start is None or date >= start - window
+
+
+def _check_capacity(t: Tournament, more: int) -> None:
+    free = t.settings.most_entrants - sum(not entrant.left for entrant in t.entrants.values())
+    if more > free:
+        room = "is full" if free <= 0 else f"has room for {free} more, not {more}"
+        raise Refusal("tournament_full", f"This tournament {room}.")
+
+
+def _admit(t: Tournament, latecomers: Sequence[str]) -> list[TournamentEvent]:
+    log: list[TournamentEvent] = []
+    stage = t.stage(in_cut=False)
+    for player in latecomers:
+        position, stage, undone = _find_place(t, stage, player)
+        log += [events.Undone(undone)] * bool(undone) + [events.Admitted(player, position)]
+    return log
+
+
+def _find_place(t: Tournament, stage: Stage, player: str) -> tuple[int, Stage, tuple[str, ...]]:
+    """The first opening that undoes no match in which a card has been seen."""
+    form = FORMATS[t.settings.format]
+    for position in () if t.cut or t.finishing else form.openings(stage):
+        seeds = [*stage.seeds, *[None] * (position + 1 - len(stage.seeds))]
+        seeds[position] = player
+        wider = replace(stage, seeds=tuple(seeds), out=stage.out - {player})
+        undone = tuple(form.stale(wider))
+        outcomes = [t.ties[key].match.outcome for key in undone]
+        played = any(outcome and outcome.kind == "played" for outcome in outcomes)
+        if not played and not any(t.ties[key].begun for key in undone):
+            kept = tuple(match for match in stage.matches if match.key not in undone)
+            return position, replace(wider, matches=kept), undone
+    raise Refusal("too_late", "The tournament has started, and has no place for a latecomer.")

@@ -1,0 +1,102 @@
+"""Between a tournament and the races it is played in: what it tells them, and they tell it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from klondike_engine.race import events as race_events
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.settings import Settings
+from klondike_engine.race.state import Race
+from klondike_engine.tournament import events
+from klondike_engine.tournament.events import TournamentEvent
+from klondike_engine.tournament.stage import Outcome
+from klondike_engine.tournament.state import Tournament
+from klondike_engine.tournament.ties import Game
+
+
+def settings_for(t: Tournament, game: Game) -> Settings:
+    tie = game.tie
+    agreed = tie.settings or t.settings
+    settings = agreed.race_settings(len(game.players), final=tie.is_final, field=tie.whole_field)
+    # The kind of deal is the current one: changing it is the way out when none can be found.
+    return replace(settings, caster=t.caster, deal=t.settings.deal)
+
+
+def opening(t: Tournament, game: Game, commitment: str, date: int) -> list[RaceEvent]:
+    """The start of the log of a game's race."""
+    return [
+        race_events.Created(
+            settings_for(t, game), game.series, None, commitment, date, t.caster_hash, t.id
+        ),
+        *(race_events.Joined(player) for player in game.players),
+    ]
+
+
+def orders(t: Tournament, game: Game, race: Race, now: int) -> list[RaceEvent]:
+    """What brings a race into line with its tournament."""
+    if race.over or race.ending is not None:
+        return []
+    if game.void:
+        return [race_events.Closed("called_off") if race.started else race_events.Cancelled()]
+    if race.caster_hash not in (None, t.caster_hash):
+        return [race_events.CasterChanged(None, None)]
+    if race.phase != "lobby":
+        return []
+    deadline = t.on_store_clock(game.no_show_at)
+    overdue = deadline is not None and now >= deadline
+    if not game.tie.whole_field:
+        return [race_events.Cancelled()] if overdue else []
+    staying = {
+        player: entrant.ready
+        for player, entrant in race.players.items()
+        if not t.entrants[player].left and (entrant.ready or not overdue)
+    }
+    if not staying:
+        return [race_events.Cancelled()]
+    log: list[RaceEvent] = [race_events.Left(p) for p in race.players if p not in staying]
+    return [*log, race_events.CountdownBegun()] if all(staying.values()) else log
+
+
+def reports(race: Race, log: Sequence[RaceEvent]) -> list[TournamentEvent]:
+    """What a tournament is told in the write that appends these events to one of its races."""
+    told: list[TournamentEvent] = []
+    for event in log:
+        match event:
+            case race_events.Created():
+                told.append(events.GameOpened(race.id))
+            case race_events.Readied(player):
+                told.append(events.Arrived(race.id, player))
+            case race_events.Started():
+                told.append(events.GameStarted(race.id))
+            case race_events.Ended(placings):
+                places = {placing.id: placing.place for placing in placings}
+                told.append(events.GameOver(race.id, Outcome("played", places)))
+            case race_events.Cancelled():
+                came = {player: 1 for player, entrant in race.players.items() if entrant.ready}
+                told.append(events.GameOver(race.id, Outcome("forfeit", came)))
+    return told
+
+
+def affected(t: Tournament, log: Sequence[TournamentEvent]) -> set[str]:
+    """The races to which these events, once applied to ``t``, may give new orders."""
+    races: set[str] = set()
+    for event in log:
+        match event:
+            case events.Called(match):
+                races.add(t.ties[match].next_series().race)
+            case events.Decided(match) | events.Corrected(match):
+                races.update(_current_races(t, [match]))
+            case events.Undone(matches):
+                races.update(_current_races(t, matches))
+            case events.NoShowSet(race):
+                races.add(race)
+            case events.Left(player):
+                races.update(race for race, game in t.unsettled.items() if player in game.players)
+            case events.Paused() | events.Resumed() | events.CasterChanged() | events.Cancelled():
+                races.update(t.unsettled)
+    return races
+
+
+def _current_races(t: Tournament, matches: Sequence[str]) -> list[str]:
+    return [game.race for match in matches if (game := t.ties[match].current)]

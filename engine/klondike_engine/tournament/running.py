@@ -1,0 +1,198 @@
+"""What a tournament does by itself: start, decide, pair, call and end.
+
+``advance`` takes one step. Apply its events and ask again until it gives none, then wait for
+``due`` or for a game to end. ``now`` is the store's clock and ``date`` is Unix seconds.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import milliseconds
+from klondike_engine.tournament import events, field
+from klondike_engine.tournament.events import TournamentEvent
+from klondike_engine.tournament.formats import FORMATS
+from klondike_engine.tournament.planning import cut_seconds
+from klondike_engine.tournament.settings import FormatName
+from klondike_engine.tournament.stage import Match, Outcome, Stage
+from klondike_engine.tournament.state import Tournament
+from klondike_engine.tournament.ties import Tie
+
+MISSES_TO_WITHDRAW = 2
+ARENA_PATIENCE_MS = 15_000
+"""How long an arena player waits for a new opponent before the last one will do."""
+CALENDAR_CHECK_MS = 10_000
+"""The store's clock and the calendar drift apart in an outage, so a long wait is taken in steps."""
+
+
+def pair(name: FormatName, stage: Stage) -> Sequence[Match]:
+    return FORMATS[name].pair(stage)
+
+
+def start(t: Tournament, lot: int) -> list[TournamentEvent]:
+    seeds = field.seeded(t, lot)
+    if len(seeds) < 2:
+        who = "checked in" if t.settings.check_in is not None else "entered"
+        raise Refusal("no_players", f"A tournament needs two players; {len(seeds)} have {who}.")
+    log: list[TournamentEvent] = [events.Started(seeds)]
+    if t.settings.format in ("swiss", "duplicate") and t.settings.rounds is None:
+        # Fixed now, or a latecomer could lengthen the evening.
+        rounds = FORMATS[t.settings.format].length(len(seeds), t.settings.options).rounds
+        log.append(events.Amended(replace(t.settings, rounds=rounds)))
+    return log
+
+
+def advance(
+    t: Tournament,
+    now: int,
+    date: int,
+    lot: int = 0,
+    pair: Callable[[FormatName, Stage], Sequence[Match]] = pair,
+) -> list[TournamentEvent]:
+    """``lot`` is the entropy for seeding by lot. ``pair`` lets a caller search elsewhere."""
+    if t.phase == "registration":
+        is_time = t.settings.starts_at is not None and date >= t.settings.starts_at
+        return start(t, lot) if is_time and len(field.starters(t)) >= 2 else []
+    if t.phase != "running":
+        return []
+    if log := _decisions(t) or _withdrawals(t):
+        return log
+    if (stage := to_pair(t, now, date)) and (matches := pair(t.format_of(bool(t.cut)), stage)):
+        return [events.Paired(tuple(matches))]
+    return _rounds_too_late(t, date) or _calls(t, now) or _ending(t, now, date)
+
+
+def to_pair(t: Tournament, now: int, date: int) -> Stage | None:
+    """The stage to ask for more matches, if there could be any."""
+    form = FORMATS[t.format_of(bool(t.cut))]
+    if t.phase != "running" or t.finishing or (form.BY_ROUNDS and t.undecided):
+        return None
+    if not form.KNOCKOUT and not round_fits(t, date):
+        return None
+    if not t.in_arena:
+        return t.stage(bool(t.cut))
+    clock = t.play_clock(now)
+    if t.paused or clock >= arena_end(t):
+        return None
+    waited = (p for p, e in t.entrants.items() if clock - e.free_since >= ARENA_PATIENCE_MS)
+    return replace(t.stage(in_cut=False), waited=frozenset(waited))
+
+
+def due(t: Tournament, now: int, date: int) -> int | None:
+    """When time alone next gives ``advance`` something to do."""
+    if t.phase == "registration" and date < (t.settings.starts_at or 0):
+        return now + min(milliseconds((t.settings.starts_at or 0) - date), CALENDAR_CHECK_MS)
+    if t.phase != "running":
+        return None
+    times = [tie.calls_at for tie in t.undecided.values()]
+    if t.in_arena:
+        times.append(arena_end(t))
+        times += [entrant.free_since + ARENA_PATIENCE_MS for entrant in t.entrants.values()]
+        if t.settings.ends_at is not None:
+            times.append(t.play_clock(now) + CALENDAR_CHECK_MS)
+    return t.on_store_clock(min((at for at in times if at > t.play_clock(now)), default=None))
+
+
+def arena_end(t: Tournament) -> int:
+    return t.started_at + milliseconds(t.settings.duration)
+
+
+def round_fits(t: Tournament, date: int, *, rested: bool = False) -> bool:
+    """Whether a round of a points format that began now would end in time, top cut and all."""
+    settings = t.settings
+    if settings.ends_at is None:
+        return True
+    best_of = settings.best_of_for(final=False, field=settings.format == "duplicate")
+    no_rest = rested or t.in_arena or not t.ties
+    seconds = settings.match_seconds(best_of) - settings.rest * no_rest
+    players = len(t.seeds) or len(field.starters(t))
+    return date + seconds + cut_seconds(settings, players) <= settings.ends_at
+
+
+def hold_on(t: Tournament, tie: Tie) -> Literal["round", "final"] | None:
+    """What an organiser must release before the match is first called."""
+    if tie.called:
+        return None
+    by_the_clock = t.settings.format == "arena" and not tie.in_cut
+    if t.settings.manual_rounds and tie.round > t.released_round and not by_the_clock:
+        return "round"
+    return "final" if tie.is_final and t.settings.final.hold and not t.final_released else None
+
+
+def cut_from(t: Tournament, stage: Stage) -> tuple[str, ...]:
+    """Who makes the top cut on these results; nobody if fewer than two could."""
+    standings = FORMATS[t.settings.format].standings(stage)
+    able = [row.id for row in standings if not t.entrants[row.id].left or row.id in t.cut]
+    cut = tuple(able[: t.settings.top_cut or 0])
+    return cut if len(cut) >= 2 else ()
+
+
+def uncalled(t: Tournament) -> tuple[str, ...]:
+    """The matches not yet called, with the byes of a round of points that has not begun."""
+    waiting = [tie.id for tie in t.undecided.values() if not tie.called]
+    if not waiting or FORMATS[t.format_of(bool(t.cut))].KNOCKOUT:
+        return tuple(waiting)
+    latest = max(tie.round for tie in t.ties.values())
+    last_round = [tie for tie in t.ties.values() if tie.round == latest]
+    if not any(tie.called for tie in last_round):
+        waiting += [tie.id for tie in last_round if tie.id not in waiting]
+    return tuple(waiting)
+
+
+def _decisions(t: Tournament) -> list[TournamentEvent]:
+    log: list[TournamentEvent] = []
+    for tie in t.undecided.values():
+        knockout = FORMATS[t.format_of(tie.in_cut)].KNOCKOUT
+        outcome = tie.verdict(knockout=knockout, seeds=t.cut if tie.in_cut else t.seeds)
+        staying = [player for player in tie.match.players if not t.entrants[player].left]
+        if outcome is None and len(staying) < (1 if tie.whole_field else 2):
+            outcome = Outcome("forfeit", dict.fromkeys(staying, 1))
+        if outcome is not None:
+            log.append(events.Decided(tie.id, outcome))
+    return log
+
+
+def _withdrawals(t: Tournament) -> list[TournamentEvent]:
+    return [
+        events.Left(player, "absent")
+        for player, entrant in t.entrants.items()
+        if entrant.misses >= MISSES_TO_WITHDRAW and not entrant.left
+    ]
+
+
+def _rounds_too_late(t: Tournament, date: int) -> list[TournamentEvent]:
+    """A round that fitted when it was paired may have been held until it no longer does."""
+    if t.cut or not FORMATS[t.settings.format].BY_ROUNDS or FORMATS[t.settings.format].KNOCKOUT:
+        return []
+    if not t.undecided or round_fits(t, date, rested=True):
+        return []
+    rounds = {tie.round for tie in t.undecided.values()}
+    if any(tie.called for tie in t.ties.values() if tie.round in rounds):
+        return []
+    return [events.Undone(uncalled(t))]
+
+
+def _calls(t: Tournament, now: int) -> list[TournamentEvent]:
+    if t.paused:
+        return []
+    # A game that was called off still counts until its race has ended: nobody is in two at once.
+    busy = {player for game in t.unsettled.values() for player in game.players}
+    log: list[TournamentEvent] = []
+    for tie in t.undecided.values():
+        free = tie.current is None and busy.isdisjoint(tie.match.players)
+        if free and tie.calls_at <= t.play_clock(now) and hold_on(t, tie) is None:
+            busy.update(tie.match.players)
+            log.append(events.Called(tie.id))
+    return log
+
+
+def _ending(t: Tournament, now: int, date: int) -> list[TournamentEvent]:
+    if t.undecided or t.unsettled:
+        return []
+    if t.in_arena and not t.finishing and t.play_clock(now) < arena_end(t) and round_fits(t, date):
+        return []
+    if not t.cut and not t.finishing and (cut := cut_from(t, t.stage(in_cut=False))):
+        return [events.CutMade(cut)]
+    return [events.Ended()]

@@ -1,0 +1,160 @@
+"""What an organiser decides. Durations are seconds, and dates are Unix seconds."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct, ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from klondike_engine.dealing import KINDS
+from klondike_engine.game.rules import DEFAULT_PRESET
+from klondike_engine.race.profile import clean_text
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import (
+    DEFAULT_DEAL,
+    MAX_SEATS,
+    NewRace,
+    Ranking,
+    Settings,
+    Spectators,
+)
+from klondike_engine.tournament.stage import Options
+
+FormatName: TypeAlias = Literal["single", "double", "round-robin", "swiss", "duplicate", "arena"]
+
+MAX_ENTRANTS = 2000
+MAX_ROUND_ROBIN = 100
+NO_SHOW = 60
+NO_SHOW_IN_PERSON = 180
+
+_Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=24 * 3600)]
+_Positive: TypeAlias = Annotated[float, Meta(gt=0, le=24 * 3600)]
+_Delay: TypeAlias = Annotated[float, Meta(gt=0, le=3600)]
+_BestOf: TypeAlias = Annotated[int, Meta(ge=1, le=15)]
+_Date: TypeAlias = Annotated[int, Meta(ge=0, le=2**35)]
+
+
+class Final(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a knockout's final differs from the other matches."""
+
+    best_of: _BestOf | None = None
+    spectators: Spectators | None = None
+    delay: _Delay | None = None
+    hold: bool = False
+    """Its players are not called until an organiser releases it."""
+
+
+class TournamentSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Each field is explained in docs/tournaments.md."""
+
+    name: str = "Klondike tournament"
+    format: FormatName = "duplicate"
+    rounds: Annotated[int, Meta(ge=1, le=100)] | None = None
+    drop_worst: Annotated[int, Meta(ge=0, le=10)] = 0
+    duration: _Positive = 1800
+    third_place: bool = False
+    reset: bool = True
+    top_cut: Annotated[int, Meta(ge=2, le=128)] | None = None
+    best_of: _BestOf = 1
+    final: Final = Final()
+
+    preset: str = DEFAULT_PRESET
+    rules: dict[str, Any] | None = None
+    deal: str = DEFAULT_DEAL
+    ranking: Ranking = "time"
+    time_limit: _Positive = 360
+    countdown: Annotated[float, Meta(ge=0, le=600)] = 5
+    finish_window: _Seconds = 15
+    spectators: Spectators = "sealed"
+    delay: _Delay | None = None
+    listed: bool = True
+
+    registration: Literal["open", "invited"] = "open"
+    capacity: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)] | None = None
+    starts_at: _Date | None = None
+    ends_at: _Date | None = None
+    check_in: _Positive | None = None
+    seeding: Literal["order", "rating", "lot"] = "order"
+    no_show: _Positive | None = None
+    in_person: bool = False
+    manual_rounds: bool = False
+    rest: _Seconds = 20
+
+    @property
+    def options(self) -> Options:
+        return Options(self.rounds, self.third_place, self.reset, self.drop_worst)
+
+    @property
+    def no_show_seconds(self) -> float:
+        return self.no_show or (NO_SHOW_IN_PERSON if self.in_person else NO_SHOW)
+
+    @property
+    def most_entrants(self) -> int:
+        return self.capacity or self._format_limit
+
+    @property
+    def _format_limit(self) -> int:
+        # A duplicate's whole field sits in one race, whose end then releases the shared deal.
+        limits = {"duplicate": MAX_SEATS, "round-robin": MAX_ROUND_ROBIN}
+        return limits.get(self.format, MAX_ENTRANTS)
+
+    def best_of_for(self, *, final: bool, field: bool) -> int:
+        """``field`` is a duplicate's round, which is always one deal."""
+        return 1 if field else (final and self.final.best_of) or self.best_of
+
+    def match_seconds(self, best_of: int) -> float:
+        """The longest that a match takes if nobody extends a clock and no game is a dead heat."""
+        return self.rest + best_of * (self.no_show_seconds + self.countdown + self.time_limit)
+
+    def race_settings(self, seats: int, *, final: bool, field: bool) -> Settings:
+        spectators, delay = self.spectators, self.delay
+        if final and self.final.spectators is not None:
+            spectators, delay = self.final.spectators, self.final.delay
+        return NewRace(
+            preset=self.preset,
+            rules=self.rules,
+            seats=seats,
+            countdown=self.countdown,
+            time_limit=self.time_limit,
+            finish_window=None if field else self.finish_window,
+            ranking=self.ranking,
+            best_of=self.best_of_for(final=final, field=field),
+            deal=self.deal,
+            spectators=spectators,
+            delay=delay,
+            listed=self.listed,
+        ).settings()
+
+    def checked(self) -> "TournamentSettings":
+        """These settings with the name tidied, or a Refusal if they contradict themselves."""
+        for final in (False, True):
+            self.race_settings(2, final=final, field=False)
+        knockout = self.format in ("single", "double")
+        faults = {
+            f"deal must be one of {', '.join(KINDS)}.": self.deal not in KINDS,
+            "A top cut follows a points format, not a knockout.": knockout and self.top_cut,
+            "Only a duplicate drops a player's worst deals.": (
+                self.drop_worst and self.format != "duplicate"
+            ),
+            "drop_worst must leave at least one deal to count.": (
+                self.rounds is not None and self.drop_worst >= self.rounds
+            ),
+            f"This format takes at most {self._format_limit} players.": (
+                self.most_entrants > self._format_limit
+            ),
+            "ends_at must come after starts_at.": (
+                self.ends_at is not None and self.ends_at <= (self.starts_at or 0)
+            ),
+        }
+        for message, faulty in faults.items():
+            if faulty:
+                raise Refusal("bad_settings", message)
+        return replace(self, name=clean_text(self.name, "A tournament's name", 80))
+
+    def amended(self, changes: dict[str, Any]) -> "TournamentSettings":
+        fields = to_builtins(self)
+        if isinstance(changes.get("final"), dict):
+            changes = changes | {"final": fields["final"] | changes["final"]}
+        try:
+            return convert(fields | changes, TournamentSettings).checked()
+        except ValidationError as error:
+            raise Refusal("bad_settings", f"In settings: {error!s:.200}.") from None

@@ -1,0 +1,248 @@
+"""A tournament, as the fold of its log. Every decision is an event, so the fold makes none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from klondike_engine.protocol.tournaments import TournamentPhase
+from klondike_engine.race.settings import Caster, milliseconds
+from klondike_engine.tournament import events
+from klondike_engine.tournament.events import Created, Leaving, Noted, TournamentEvent
+from klondike_engine.tournament.settings import FormatName
+from klondike_engine.tournament.stage import Match, Outcome, Stage
+from klondike_engine.tournament.ties import Game, Tie
+
+
+@dataclass(slots=True)
+class Entrant:
+    owner: str | None
+    seed: int | None
+    rating: float | None
+    checked_in: bool = False
+    left: Leaving | None = None
+    away: bool = False
+    """They missed an arena game, and are not paired until they check in."""
+    misses: int = 0
+    """Matches missed running."""
+    free_since: int = 0
+    """On the play clock."""
+
+
+class Tournament:
+    """Its deadlines are on the *play clock*: the store's clock, less the time spent paused."""
+
+    def __init__(self, created: Created) -> None:
+        self.id = created.id
+        self.version = 1
+        self.phase: TournamentPhase = "registration"
+        self.settings = created.settings
+        self.organisers: dict[int, str | None] = {0: created.key_hash}
+        self.caster: Caster | None = None
+        self.caster_hash: str | None = None
+        self.log: list[Noted] = []
+        self.entrants: dict[str, Entrant] = {}
+        self.seeds: list[str | None] = []
+        self.cut: tuple[str, ...] = ()
+        self.ties: dict[str, Tie] = {}
+        self.undecided: dict[str, Tie] = {}
+        self.unsettled: dict[str, Game] = {}
+        """By race id, every game whose race may still be going on, void or not."""
+        self.started_at = 0
+        self.released_round = 1
+        self.final_released = False
+        self.finishing = False
+        self.paused_at: int | None = None
+        self._paused_for = 0
+        self._paired = 0
+        self.rounds_before_cut = 0
+
+    @classmethod
+    def fold(cls, log: Iterable[tuple[int, TournamentEvent]]) -> Tournament:
+        (_, created), *rest = log
+        if not isinstance(created, Created):
+            raise ValueError(f"a tournament's log begins with its creation, not {created!r}")
+        tournament = cls(created)
+        for at, event in rest:
+            tournament.apply(event, at)
+        return tournament
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None
+
+    @property
+    def in_arena(self) -> bool:
+        return self.settings.format == "arena" and not self.cut
+
+    def play_clock(self, now: int) -> int:
+        return (now if self.paused_at is None else self.paused_at) - self._paused_for
+
+    def on_store_clock(self, deadline: int | None) -> int | None:
+        """When a time on the play clock will come; None while paused."""
+        return None if deadline is None or self.paused else deadline + self._paused_for
+
+    def format_of(self, in_cut: bool) -> FormatName:
+        return "single" if in_cut else self.settings.format
+
+    def stage(self, in_cut: bool) -> Stage:
+        out = (p for p, e in self.entrants.items() if e.left or (e.away and not in_cut))
+        return Stage(
+            seeds=self.cut if in_cut else tuple(self.seeds),
+            matches=tuple(tie.match for tie in self.ties.values() if tie.in_cut == in_cut),
+            out=frozenset(out),
+            options=self.settings.options,
+        )
+
+    def apply(self, event: TournamentEvent, at: int) -> None:
+        self.version += 1
+        match event:
+            case events.Amended(settings):
+                self.settings = settings
+            case events.OrganiserChanged(number, key_hash):
+                self.organisers[number] = key_hash
+            case events.CasterChanged(caster, key_hash):
+                self.caster, self.caster_hash = caster, key_hash
+            case events.Noted():
+                self.log.append(event)
+            case events.Entered() | events.CheckedIn() | events.Left() | events.Admitted():
+                self._apply_to_field(event, self.play_clock(at))
+            case events.GameOpened() | events.Arrived() | events.GameStarted() | events.GameOver():
+                self._apply_to_game(event, at)
+            case events.NoShowSet(race, deadline):
+                self.unsettled[race].no_show_at = deadline
+            case events.Paired(matches):
+                for match in matches:
+                    self._pair(match, self.play_clock(at))
+            case events.Called(match_id):
+                self._call(self.ties[match_id])
+            case events.Decided(match_id, outcome):
+                self._decide(self.ties[match_id], outcome, self.play_clock(at))
+                self._count_absences(self.ties[match_id], outcome)
+            case events.Corrected(match_id, outcome):
+                self._correct(self.ties[match_id], outcome, self.play_clock(at))
+            case events.Undone(match_ids):
+                for match_id in match_ids:
+                    self.undecided.pop(match_id, None)
+                    self.ties.pop(match_id).abandon_game()
+            case _:
+                self._apply_to_course(event, at)
+
+    def _apply_to_course(self, event: TournamentEvent, at: int) -> None:
+        match event:
+            case events.Started(seeds):
+                self.phase, self.seeds, self.started_at = "running", list(seeds), at
+                for entrant in self.entrants.values():
+                    entrant.free_since = at
+            case events.CutMade(seeds):
+                self.cut = seeds
+                rounds = (tie.round for tie in self.ties.values() if not tie.in_cut)
+                self.rounds_before_cut = max(rounds, default=0)
+            case events.Paused():
+                self.paused_at = at
+            case events.Resumed() if self.paused_at is not None:
+                self._paused_for += at - self.paused_at
+                self.paused_at = None
+            case events.RoundReleased(number):
+                self.released_round = number
+            case events.FinalReleased():
+                self.final_released = True
+            case events.Finishing():
+                self.finishing = True
+            case events.Ended():
+                self.phase = "ended"
+            case events.Cancelled():
+                self.phase = "cancelled"
+                for tie in self.undecided.values():
+                    tie.abandon_game()
+
+    def _apply_to_field(
+        self, event: events.Entered | events.CheckedIn | events.Left | events.Admitted, now: int
+    ) -> None:
+        match event:
+            case events.Entered(player, owner, seed, rating):
+                self.entrants[player] = Entrant(owner, seed, rating, free_since=now)
+            case events.CheckedIn(player):
+                entrant = self.entrants[player]
+                if entrant.left:
+                    entrant.misses = 0
+                entrant.checked_in, entrant.left, entrant.away = True, None, False
+            case events.Left(player, why):
+                self.entrants[player].left = why
+            case events.Admitted(player, position):
+                self.seeds += [None] * (position + 1 - len(self.seeds))
+                self.seeds[position] = player
+
+    def _apply_to_game(
+        self,
+        event: events.GameOpened | events.Arrived | events.GameStarted | events.GameOver,
+        at: int,
+    ) -> None:
+        game = self.unsettled[event.race]
+        match event:
+            case events.GameOpened():
+                game.opened = True
+                game.no_show_at = self.play_clock(at) + milliseconds(self.settings.no_show_seconds)
+            case events.Arrived(_, player):
+                game.arrived.add(player)
+            case events.GameStarted():
+                game.started_at = at
+            case events.GameOver(race, result):
+                game.result = result
+                del self.unsettled[race]
+
+    def _pair(self, match: Match, now: int) -> None:
+        self._paired += 1
+        in_cut = bool(self.cut)
+        number = match.round + self.rounds_before_cut * in_cut
+        rests = not self.in_arena and number > 1
+        tie = Tie(
+            match,
+            code=f"{self.id}m{self._paired}",
+            in_cut=in_cut,
+            round=number,
+            whole_field=self.format_of(in_cut) == "duplicate",
+            calls_at=now + milliseconds(self.settings.rest) * rests,
+        )
+        self.ties[tie.id] = tie
+        if match.outcome is None:
+            self.undecided[tie.id] = tie
+
+    def _call(self, tie: Tie) -> None:
+        tie.settings = tie.settings or self.settings
+        players = tuple(p for p in tie.match.players if not self.entrants[p].left)
+        game = Game(tie, tie.next_series(), players)
+        tie.called += 1
+        tie.games.append(game)
+        self.unsettled[game.race] = game
+
+    def _decide(self, tie: Tie, outcome: Outcome, now: int) -> None:
+        tie.abandon_game()
+        tie.match = replace(tie.match, outcome=outcome)
+        self.undecided.pop(tie.id, None)
+        for player in tie.match.players:
+            self.entrants[player].free_since = now
+
+    def _count_absences(self, tie: Tie, outcome: Outcome) -> None:
+        # Only a game that someone was called to can be missed.
+        called = tie.games[-1].players if tie.games else ()
+        for player in called:
+            entrant = self.entrants[player]
+            if player in outcome.places:
+                entrant.misses = 0
+            elif not entrant.left:
+                entrant.misses += 1
+                entrant.away = self.in_arena
+
+    def _correct(self, tie: Tie, outcome: Outcome | None, now: int) -> None:
+        self.phase = "running"
+        for player in tie.match.players if outcome is None else outcome.places:
+            self.entrants[player].misses = 0
+        if outcome is not None:
+            self._decide(tie, outcome, now)
+            return
+        tie.abandon_game()
+        tie.match, tie.games, tie.settings = replace(tie.match, outcome=None), [], None
+        self.undecided[tie.id] = tie

@@ -1,0 +1,107 @@
+"""A match in play: its games, and when they add up to an outcome."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from klondike_engine.race.series import Series
+from klondike_engine.tournament.settings import TournamentSettings
+from klondike_engine.tournament.stage import Match, Outcome
+
+CUT_PREFIX = "cut-"
+MAX_EXTRA_DEALS = 3
+"""Two idle players tie for ever, so after this many extra deals the better seed goes through."""
+
+
+@dataclass(slots=True, eq=False)
+class Game:
+    tie: Tie
+    series: Series
+    """The match's score before this game, which also gives the race its id."""
+    players: tuple[str, ...]
+    opened: bool = False
+    no_show_at: int | None = None
+    """On the play clock."""
+    arrived: set[str] = field(default_factory=set)
+    started_at: int | None = None
+    result: Outcome | None = None
+    void: bool = False
+    """Its result is no longer wanted, and its race is to be called off."""
+
+    @property
+    def race(self) -> str:
+        return self.series.race
+
+
+@dataclass(slots=True, eq=False)
+class Tie:
+    match: Match
+    code: str
+    """The series that its races belong to. It is never used again, even if the match is undone."""
+    in_cut: bool
+    round: int
+    """Counted through the whole tournament."""
+    whole_field: bool
+    calls_at: int
+    """On the play clock."""
+    settings: TournamentSettings | None = None
+    """As they stood when its first game was called."""
+    games: list[Game] = field(default_factory=list)
+    """Those that count."""
+    called: int = 0
+
+    @property
+    def id(self) -> str:
+        return CUT_PREFIX * self.in_cut + self.match.key
+
+    @property
+    def is_final(self) -> bool:
+        return self.match.bracket == "final"
+
+    @property
+    def current(self) -> Game | None:
+        return self.games[-1] if self.games and self.games[-1].result is None else None
+
+    @property
+    def begun(self) -> bool:
+        return any(game.started_at is not None for game in self.games)
+
+    def best_of(self, settings: TournamentSettings) -> int:
+        return (self.settings or settings).best_of_for(final=self.is_final, field=self.whole_field)
+
+    def wins(self) -> dict[str, int]:
+        played = (g.result for g in self.games if g.result and g.result.kind == "played")
+        return dict(Counter(winner for result in played if (winner := winner_of(result))))
+
+    def next_series(self) -> Series:
+        return Series(self.code, self.called + 1, len(self.games), self.wins())
+
+    def verdict(self, *, knockout: bool, seeds: Sequence[str | None]) -> Outcome | None:
+        """The outcome that its games have settled, if they have."""
+        if self.settings is None or not self.games or (last := self.games[-1].result) is None:
+            return None
+        if last.kind == "forfeit":
+            return Outcome("forfeit", {}) if self.whole_field else last
+        if self.whole_field:
+            return last
+        wins = self.wins()
+        ahead, behind = sorted(self.match.players, key=lambda p: (-wins.get(p, 0), seeds.index(p)))
+        lead = wins.get(ahead, 0) - wins.get(behind, 0)
+        to_play = self.best_of(self.settings) - len(self.games)
+        if lead > max(to_play, 0) or (knockout and to_play <= -MAX_EXTRA_DEALS):
+            return Outcome("played", {ahead: 1, behind: 2})
+        if to_play <= 0 and not knockout:
+            return Outcome("played", {ahead: 1, behind: 1})
+        return None
+
+    def abandon_game(self) -> None:
+        if (game := self.current) is not None:
+            game.void = True
+            self.games.pop()
+
+
+def winner_of(outcome: Outcome | None) -> str | None:
+    firsts = [player for player, place in outcome.places.items() if place == 1] if outcome else []
+    return firsts[0] if len(firsts) == 1 else None

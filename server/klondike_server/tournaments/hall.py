@@ -1,0 +1,145 @@
+"""One tournament as this process follows it: its log, kept current, and its entrants' names."""
+
+import asyncio
+import re
+import time
+from collections.abc import Callable, Sequence
+
+from klondike_engine.protocol.codec import pack
+from klondike_engine.protocol.tournaments import TournamentUpdate
+from klondike_engine.race.profile import Profile
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.tournament import games, rows
+from klondike_engine.tournament.events import Noted, TournamentEvent
+from klondike_engine.tournament.state import Tournament
+from klondike_server import keys, stored
+from klondike_server.address import Address
+from klondike_server.players import Players
+from klondike_server.store import Conflict, Entry, Store, Write
+from klondike_server.tasks import Tasks
+from klondike_server.tournaments.bulletin import Bulletin
+
+
+def unknown_tournament() -> Refusal:
+    return Refusal("unknown_tournament", "There is no such tournament; check the link or the code.")
+
+
+def tournament_write(t: Tournament, log: Sequence[TournamentEvent]) -> Write:
+    """The append, and the jobs that follow it up."""
+    name = keys.tournament_log(t.id)
+    write = Write(expect={name: t.version}, channels=[name])
+    if log:
+        write.appends[name] = [pack(event) for event in log]
+        write.jobs[keys.tournament_job(t.id)] = 0
+        write.jobs |= {keys.game_job(t.id, race): 0 for race in games.affected(t, log)}
+    return write
+
+
+class Hall:
+    """Like a race's room, it is a cache and owns nothing."""
+
+    tournament: Tournament
+
+    def __init__(
+        self, store: Store, players: Players, address: Address, tasks: Tasks, tournament: str
+    ) -> None:
+        if not re.fullmatch("[a-z0-9]{1,32}", tournament):
+            raise unknown_tournament()
+        self.channel = keys.tournament_log(tournament)
+        self.profiles: dict[str, Profile] = {}
+        self.bulletin = Bulletin(self.read_names, self.describe, lambda: store.now, tasks)
+        self._store = store
+        self._players = players
+        self._address = address
+        self._tasks = tasks
+        self._version = 0
+        self._renames = 0
+        self._deciding = asyncio.Lock()
+        self._catching_up = self._stale = False
+
+    @property
+    def watched(self) -> bool:
+        return bool(self.bulletin.followers)
+
+    async def load(self) -> None:
+        await self.catch_up()
+
+    def keep_up(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    async def catch_up(self) -> None:
+        version = self._version
+        (entries,) = await self._store.read({self.channel: version})
+        self._absorb(version, entries)
+        if not self._version:
+            raise unknown_tournament()
+        await self.read_names()
+
+    async def commit(self, decide: Callable[[Tournament], Write | None]) -> None:
+        """Decide on the tournament as stored, and again if it has changed before the write."""
+        async with self._deciding:
+            await self.catch_up()
+            while (write := decide(self.tournament)) is not None:
+                try:
+                    await self._store.commit(write)
+                    return
+                except Conflict as conflict:
+                    if conflict.reason != "version":
+                        raise
+                await self.catch_up()
+                if self._version == write.expect[self.channel]:
+                    raise Refusal("unknown_tournament", "The server's store has lost this event.")
+
+    def describe(self) -> TournamentUpdate:
+        """Call this straight after ``catch_up``, when every name is known."""
+        t, address = self.tournament, self._address
+        url, now = address.tournament_url(t.id), self._store.now
+        return rows.describe(t, self.profiles, url, address.local_only, now, int(time.time()))
+
+    def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
+        if log == self.channel and not self._absorb(version, entries):
+            self.missed()
+
+    def noticed(self, notice: bytes) -> None:
+        pass
+
+    def missed(self) -> None:
+        self._stale = True
+        if not self._catching_up:
+            self._catching_up = True
+            self._tasks.start(self._catch_up_while_stale())
+
+    async def _catch_up_while_stale(self) -> None:
+        try:
+            while self._stale:
+                self._stale = False
+                version = self._version
+                self._absorb(version, (await self._store.read({self.channel: version}))[0])
+        finally:
+            self._catching_up = False
+
+    def _absorb(self, version: int, entries: Sequence[Entry]) -> bool:
+        if version > self._version:
+            return False
+        for at, content in entries[self._version - version :]:
+            event = stored.tournament_event(content)
+            if self._version:
+                self.tournament.apply(event, at)
+            else:
+                self.tournament = Tournament.fold([(at, event)])
+            self._version += 1
+            if isinstance(event, Noted) and event.act == "rename":
+                self._renames += 1
+                self.profiles.pop(event.details["entrant"], None)
+            self.bulletin.changed()
+        return True
+
+    async def read_names(self) -> None:
+        while len(self.profiles) < len(self.tournament.entrants):
+            unnamed = [player for player in self.tournament.entrants if player not in self.profiles]
+            renames, found = self._renames, await self._players.profiles(unnamed)
+            if renames == self._renames:
+                self.profiles.update(zip(unnamed, found, strict=True))

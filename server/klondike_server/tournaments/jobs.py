@@ -1,0 +1,115 @@
+"""What makes a tournament run itself. Any process may run any of it."""
+
+import secrets
+import time
+from collections.abc import Sequence
+
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.state import Race
+from klondike_engine.tournament import games, running
+from klondike_engine.tournament.events import GameOver, Noted
+from klondike_engine.tournament.settings import FormatName
+from klondike_engine.tournament.stage import Match, Outcome, Stage
+from klondike_engine.tournament.state import Tournament
+from klondike_engine.tournament.ties import Game
+from klondike_server.live.caches import Caches
+from klondike_server.live.room import Room
+from klondike_server.races.deals import DealStock
+from klondike_server.races.writes import add_new_race, add_reports, race_write
+from klondike_server.store import Claim, Store, Write
+from klondike_server.tournaments.hall import Hall, tournament_write
+from klondike_server.workers import Workers
+
+RETRY_DEAL_MS = 1000
+
+
+class _NeedsSearch(Exception):
+    """This stage must be paired in a worker before the step can be decided."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+
+class TournamentJobs:
+    def __init__(
+        self, store: Store, rooms: Caches[Room], deals: DealStock, workers: Workers
+    ) -> None:
+        self._store = store
+        self._rooms = rooms
+        self._deals = deals
+        self._workers = workers
+
+    async def advance(self, hall: Hall, claim: Claim) -> None:
+        """Take one step. A write with events schedules the next."""
+        searched: tuple[Stage, Sequence[Match]] | None = None
+
+        def pair(name: FormatName, stage: Stage) -> Sequence[Match]:
+            if name != "swiss":
+                return running.pair(name, stage)
+            if searched is None or searched[0] != stage:
+                raise _NeedsSearch(stage)
+            return searched[1]
+
+        def decide(t: Tournament) -> Write:
+            now, date = self._store.confirmed_now, int(time.time())
+            log = running.advance(t, now, date, secrets.randbits(128), pair)
+            write = tournament_write(t, log)
+            write.claim = claim
+            if not log and (due := running.due(t, now, date)) is not None:
+                write.jobs_at[claim.job] = due
+            return write
+
+        while True:
+            try:
+                await hall.commit(decide)
+                return
+            except _NeedsSearch as need:
+                searched = need.stage, await self._workers.run(running.pair, "swiss", need.stage)
+
+    async def tend_game(self, hall: Hall, race: str, claim: Claim) -> None:
+        """Bring one race into line with its tournament.
+
+        Whatever changes the game's orders reschedules this job, which voids the claim. So no
+        version of the tournament's log is expected, and a round's games are tended side by side.
+        """
+        await hall.catch_up()
+        t = hall.tournament
+        game = t.unsettled.get(race)
+        if game is None:
+            await self._store.commit(Write(claim=claim))
+        elif game.opened:
+            await self._give_orders(t, game, claim)
+        elif game.void:
+            write = Write(claim=claim)
+            add_reports(write, t.id, [GameOver(race, Outcome("forfeit", {}))])
+            await self._store.commit(write)
+        else:
+            await self._open(t, game, claim)
+
+    async def _open(self, t: Tournament, game: Game, claim: Claim) -> None:
+        settings, write = games.settings_for(t, game), Write(claim=claim)
+        try:
+            deal = await self._deals.take(settings.deal, settings.rules)
+        except Refusal:
+            write.jobs[claim.job] = RETRY_DEAL_MS
+            if not t.log or t.log[-1].act != "no_deal":
+                add_reports(write, t.id, [Noted(int(time.time()), None, "no_deal", {})])
+        else:
+            commitment = deal.deal().commitment(settings.rules)
+            add_new_race(write, games.opening(t, game, commitment, int(time.time())), deal)
+            write.jobs[claim.job] = 0
+        await self._store.commit(write)
+
+    async def _give_orders(self, t: Tournament, game: Game, claim: Claim) -> None:
+        def decide(race: Race) -> Write:
+            log = games.orders(t, game, race, self._store.confirmed_now)
+            write = race_write(race, log)
+            write.claim = claim
+            if log:
+                write.jobs[claim.job] = 0
+            elif race.phase == "lobby" and (due := t.on_store_clock(game.no_show_at)) is not None:
+                write.jobs_at[claim.job] = due
+            return write
+
+        async with self._rooms.visit(game.race) as room:
+            await room.commit(decide)

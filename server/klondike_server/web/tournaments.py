@@ -1,0 +1,138 @@
+"""The HTTP routes of tournaments."""
+
+from typing import Any, Literal
+
+from litestar import Request, Response, get, post
+from litestar.handlers import HTTPRouteHandler
+from litestar.params import FromPath, FromQuery, JSONBody
+
+from klondike_engine.protocol import tournaments as bodies
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.tournament.acts import Act, NewEntrant
+from klondike_engine.tournament.planning import plans
+from klondike_engine.tournament.settings import TournamentSettings
+from klondike_engine.tournament.sheets.entrants import read_entrants
+from klondike_engine.tournament.sheets.exports import export
+from klondike_server.web.api import NEEDS_TOKEN, Me, TheService, bearer, qr_response
+
+MAX_UPLOAD = 2 * 1024 * 1024
+_ONE = "/api/tournaments/{tournament:str}"
+
+
+@post("/api/tournament-plans", summary="Which formats fit a field and a time", status_code=200)
+async def plan(data: JSONBody[bodies.PlanRequest]) -> bodies.Plans:
+    return plans(data)
+
+
+@post("/api/tournaments", summary="Create a tournament", security=NEEDS_TOKEN)
+async def create(
+    service: TheService, me: Me, data: JSONBody[TournamentSettings | None] = None
+) -> bodies.NewTournament:
+    return await service.office.create(data or TournamentSettings())
+
+
+@get(_ONE, summary="A tournament as it stands")
+async def show(service: TheService, tournament: FromPath[str]) -> bodies.TournamentUpdate:
+    return await service.office.describe(tournament)
+
+
+@post(f"{_ONE}/entrants", summary="Enter, or get your link again", security=NEEDS_TOKEN)
+async def register(
+    service: TheService,
+    me: Me,
+    tournament: FromPath[str],
+    data: JSONBody[bodies.Registration | None] = None,
+) -> bodies.PersonalLink:
+    return await service.office.register(tournament, me, data.name if data else None)
+
+
+@post(f"{_ONE}/check-in", summary="Check in, or come back", status_code=204, security=NEEDS_TOKEN)
+async def check_in(service: TheService, me: Me, tournament: FromPath[str]) -> None:
+    await service.office.check_in(tournament, me)
+
+
+@post(f"{_ONE}/withdraw", summary="Withdraw", status_code=204, security=NEEDS_TOKEN)
+async def withdraw(service: TheService, me: Me, tournament: FromPath[str]) -> None:
+    await service.office.withdraw(tournament, me)
+
+
+@get(f"{_ONE}/desk", summary="Which organiser this key belongs to", security=NEEDS_TOKEN)
+async def desk(
+    request: Request[Any, Any, Any], service: TheService, tournament: FromPath[str]
+) -> bodies.Organiser:
+    return bodies.Organiser(await service.office.organiser(tournament, bearer(request)))
+
+
+@post(
+    f"{_ONE}/acts",
+    summary="Do something as an organiser",
+    status_code=200,
+    security=NEEDS_TOKEN,
+    request_max_body_size=MAX_UPLOAD,
+)
+async def act(
+    request: Request[Any, Any, Any],
+    service: TheService,
+    tournament: FromPath[str],
+    data: JSONBody[Act],
+    preview: FromQuery[bool] = False,
+) -> bodies.ActResult:
+    return await service.office.act(tournament, bearer(request), data, preview=preview)
+
+
+@post(
+    "/api/entrant-lists",
+    summary="Read the names in pasted text, a CSV file or an .xlsx file",
+    status_code=200,
+    request_max_body_size=MAX_UPLOAD,
+)
+async def entrant_list(request: Request[Any, Any, Any], service: TheService) -> list[NewEntrant]:
+    return await service.workers.run(read_entrants, await request.body())
+
+
+@get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code")
+async def public_qr_code(service: TheService, tournament: FromPath[str]) -> Response[str]:
+    return qr_response((await service.office.describe(tournament)).url)
+
+
+@post("/api/qr", summary="One of this server's links as a QR code", status_code=200)
+async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) -> Response[str]:
+    # In the body, because a personal link is a secret and a query string is logged.
+    if not data.url.startswith(f"{service.address.url}/"):
+        raise Refusal("bad_request", "That is not one of this server's links.")
+    return qr_response(data.url)
+
+
+def _download(
+    table: Literal["standings", "matches"], kind: Literal["csv", "json"]
+) -> HTTPRouteHandler:
+    @get(f"{_ONE}/{table}.{kind}", summary=f"Download the {table} as {kind.upper()}")
+    async def download(service: TheService, tournament: FromPath[str]) -> Response[bytes]:
+        update = await service.office.describe(tournament)
+        name = f"{update.tournament}-{table}.{kind}"
+        return Response(
+            export(update, table, kind),
+            media_type="text/csv" if kind == "csv" else "application/json",
+            headers={"Content-Disposition": f'attachment; filename="{name}"'},
+        )
+
+    return download
+
+
+ROUTES = [
+    plan,
+    create,
+    show,
+    register,
+    check_in,
+    withdraw,
+    desk,
+    act,
+    entrant_list,
+    public_qr_code,
+    private_qr_code,
+    _download("standings", "csv"),
+    _download("standings", "json"),
+    _download("matches", "csv"),
+    _download("matches", "json"),
+]
