@@ -28,22 +28,19 @@ class _Medians(NamedTuple):
 @dataclass(frozen=True)
 class Level:
     title: str
-    _skill: Skill
+    skill: Skill
     beat_ms: int
     """How long an ordinary card move takes."""
-    _medians: _Medians
+    medians: _Medians
 
     def typical_seconds(self, rules: Rules) -> int:
         """The median time of this level's wins, under the preset most like these rules."""
-        medians, few_passes = self._medians, rules.passes is not None and rules.passes <= 3
+        medians, few_passes = self.medians, rules.passes is not None and rules.passes <= 3
         if rules.draw == 3:
             return medians.vegas if few_passes else medians.draw3
         if rules.passes == 1:
             return medians.one_pass
         return medians.classic_strict if rules.group_limit else medians.classic
-
-    def new_bot(self, seed: int) -> Bot:
-        return Player(self._skill, seed)
 
 
 DEFAULT_LEVEL = "medium"
@@ -52,26 +49,26 @@ LEVELS: Mapping[str, Level] = MappingProxyType(
         "easy": Level(
             "Easy Bot",
             Skill(breadth=8, whim=60, hasty=True),
-            2400,
-            _Medians(382, 341, 355, 323, 297),
+            beat_ms=2400,
+            medians=_Medians(classic=381, classic_strict=336, draw3=355, one_pass=341, vegas=313),
         ),
         "medium": Level(
             "Medium Bot",
             Skill(breadth=14, whim=200),
-            1500,
-            _Medians(268, 233, 237, 202, 200),
+            beat_ms=1500,
+            medians=_Medians(classic=268, classic_strict=249, draw3=239, one_pass=215, vegas=202),
         ),
         "hard": Level(
             "Hard Bot",
             Skill(breadth=120, whim=30),
-            950,
-            _Medians(168, 159, 149, 128, 122),
+            beat_ms=950,
+            medians=_Medians(classic=168, classic_strict=156, draw3=149, one_pass=136, vegas=122),
         ),
         "expert": Level(
             "Expert Bot",
             Skill(breadth=3000, slack=2, whim=5, patient=True, foresight=True),
-            600,
-            _Medians(114, 105, 97, 83, 79),
+            beat_ms=600,
+            medians=_Medians(classic=114, classic_strict=107, draw3=96, one_pass=85, vegas=78),
         ),
     }
 )
@@ -81,4 +78,4 @@ def new_bot(level: str, seed: int) -> Bot:
     """A bot for one game. The same seed plays the same way; other seeds vary."""
     if level not in LEVELS:
         raise ValueError(f"{level!r:.40} is not a bot level; choose from {', '.join(LEVELS)}")
-    return LEVELS[level].new_bot(seed)
+    return Player(LEVELS[level].skill, seed)

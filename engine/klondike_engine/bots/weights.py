@@ -1,8 +1,9 @@
 """What each feature of a position is worth, as fitted by bench/bot_weights.py.
 
 A weight is in hundredths of the log odds that, of two plans of which only one wins, it is this one.
-"Fits" means that a column would take the card; "homing", that talon and uncovered cards could bring
-it home; "orphan", that both cards it could lie on are covered or home.
+A "blocker" lies on a face-down card. A card "fits" if a column would take it, is "homing" if talon
+and uncovered cards could bring it home, and is an "orphan" if both its parents are covered or home.
+Features overlap, so one weight says little alone.
 """
 
 from klondike_engine.bots.kernel import NO_LIMIT, Position, Table

@@ -1,6 +1,6 @@
 """The kernel keeps its own copy of the rules, so it is checked against the engine's."""
 
-from klondike_engine.bots.kernel import NO_LIMIT, Position
+from klondike_engine.bots.kernel import NO_LIMIT
 from klondike_engine.bots.translate import move_towards, read, steps_to
 from klondike_engine.bots.weights import FEATURES
 from klondike_engine.game.moves import DRAW
@@ -16,8 +16,8 @@ def test_every_move_the_kernel_offers_is_legal_and_leads_where_it_says():
             game.play(move)
             if random.random() > 0.2:
                 continue
-            rules, start = read(game.view)
-            for to in rules.successors(start, True):
+            kernel_table, start = read(game.view)
+            for to in kernel_table.successors(start, True):
                 view = game.view.copy()
                 for step in steps_to(to):
                     while (made := move_towards(view, step)) is DRAW:
@@ -33,10 +33,10 @@ def test_every_move_the_kernel_offers_is_legal_and_leads_where_it_says():
     assert checked > 1000
 
 
-def fields(position: Position):
+def fields(position):
     return {name: getattr(position, name) for name in CARDS_AND_COUNTS}
 
 
 def test_there_is_a_weight_for_each_feature():
-    rules, start = read(table("? 5H"))
-    assert len(rules.features(start)) == len(FEATURES)
+    kernel_table, start = read(table("? 5H"))
+    assert len(kernel_table.features(start)) == len(FEATURES)

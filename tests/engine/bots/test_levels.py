@@ -70,7 +70,7 @@ def test_a_game_in_any_state_can_be_taken_over_and_its_view_is_left_alone(name):
 
 
 def test_a_move_that_was_not_made_does_not_derail_the_plan():
-    view = table("? 5H", "7D", waste="6S", up="")
+    view = table("? 5H", "7D", waste="6S")
     bot = new_bot("hard", 0)
     assert [bot(view), bot(view)] == ["6S>T2", "6S>T2"]
     view.play("6S>T2")
