@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from klondike_engine import Game
+from klondike_engine import Game, Rules
 from klondike_engine.solver import solve
 from klondike_engine.solver.solution import Budget, decide
 from tests.support.deals import SOLVED, deal_of, rules_of
-from tests.support.endgames import EVERY_RULES, plainly_winnable, random_endgame
+from tests.support.endgames import EVERY_RULES, plainly_winnable, position, random_endgame
 
 
 def judge(random, rules):
@@ -46,3 +46,34 @@ def test_no_position_on_a_known_win_is_called_lost(reference):
         if number % 5 == 0:
             assert solve(game, max_nodes=10).verdict != "unwinnable", number
         game.play(move)
+
+
+@pytest.mark.parametrize(
+    ("columns", "talon", "drawn", "rules"),
+    [
+        pytest.param(
+            ["/ KC QH JC", "/", "/ KH", "9C KS / KD QS JD TC"],
+            "TD QC QD JH",
+            4,
+            Rules(passes=1, take_back=False),
+            id="a move that waits is followed by its twin going up",
+        ),
+        pytest.param(
+            ["KC KS 9S / KH", "TC KD QH / TS"],
+            "QD JH 9C QS JS JD JC QC",
+            4,
+            Rules(draw=3, empty_column="any"),
+            id="a position is met again with other cards in reach",
+        ),
+        pytest.param(
+            ["QS 8S / KS", "KC JC / JD"],
+            "JH 9S 9D KH KD QC QD TS QH TD JS",
+            6,
+            Rules(draw=3, passes=3),
+            id="the same under a pass limit",
+        ),
+    ],
+)
+def test_narrow_wins_survive_the_pruning(columns, talon, drawn, rules):
+    piles = [[part.split() for part in column.split("/")] for column in columns]
+    assert solve(position(piles, talon.split(), rules, drawn)).verdict == "winnable"
