@@ -152,7 +152,7 @@ export function audienceInWords({ spectators, delay, caster }) {
 /** @param {Result["ending"]} ending */
 export function endingInWords(ending) {
   return {
-    all_done: "Everyone has finished.",
+    all_done: "Everyone is done.",
     time_limit: "Time ran out.",
     called_off: "The organiser ended the race.",
     finish_window: "Time ran out after the first finish.",
@@ -212,7 +212,7 @@ export function whyPlaced(standings, index) {
 export const REACTIONS = {
   good_luck: { emoji: "🍀", words: "Good luck" },
   well_played: { emoji: "👏", words: "Well played" },
-  wow: { emoji: "😮", words: "Wow" },
+  wow: { emoji: "🤩", words: "Wow" },
   oops: { emoji: "🙈", words: "Oops" },
   thanks: { emoji: "🙏", words: "Thanks" },
   good_game: { emoji: "🤝", words: "Good game" },

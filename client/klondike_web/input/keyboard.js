@@ -91,7 +91,7 @@ export function listenToKeyboard(board, hand, commands, signal) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (!hand.active || document.querySelector("dialog[open]")) return;
+    if (!hand.active || document.querySelector("dialog[open], :popover-open")) return;
     const action = actionOf(event);
     if (!action) return;
     event.preventDefault();

@@ -3,7 +3,7 @@
 import { h, redraw } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { places } from "../common/places.js";
-import { ordinal, outcomeInWords, presetTitle, rulesInWords } from "../common/words.js";
+import { ordinal, outcomeInWords, rulesInWords } from "../common/words.js";
 import { finishingMoves } from "../game/choices.js";
 import { revokeCaster } from "./audience.js";
 import { askFirst } from "./dialogs.js";
@@ -46,7 +46,7 @@ export class Controls {
     this.#race = race;
     this.#commands = commands;
     const update = /** @type {RaceUpdate} */ (race.update);
-    const { rules, preset } = update.settings;
+    const { rules } = update.settings;
 
     this.finish = h(
       "button",
@@ -68,7 +68,7 @@ export class Controls {
     this.rules = h(
       "aside",
       { class: "table-rules" },
-      h("h2", {}, presetTitle(preset)),
+      h("h2", {}, "Rules"),
       h(
         "ul",
         {},
@@ -123,7 +123,7 @@ export class Controls {
         ];
       if (!stuck) return null;
       return [
-        h("p", {}, h("b", {}, "You are stuck."), " No move from here makes progress."),
+        h("p", {}, h("b", {}, "You are stuck."), " No move leads anywhere."),
         h(
           "div",
           { class: "buttons" },

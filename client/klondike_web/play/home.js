@@ -5,7 +5,7 @@ import { api, explain } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { Socket } from "../common/socket.js";
-import { plural, presetTitle } from "../common/words.js";
+import { plural, rulesInBrief } from "../common/words.js";
 import { savedToken } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
 import { say } from "./notices.js";
@@ -181,12 +181,12 @@ function listUnfinished(section, signal) {
 function unfinishedGame({ race, progress }, me) {
   if (race.phase === "ended" || race.phase === "cancelled" || race.tournament) return null;
   const up = progress.find((row) => row.id === me)?.foundation ?? 0;
-  const state = race.phase === "lobby" ? "in the lobby" : `${plural(up, "card")} up`;
+  const state = race.phase === "lobby" ? "lobby" : `${plural(up, "card")} up`;
   return h(
     "a",
     { href: pathOf(race.race) },
     icon("play"),
     h("b", {}, race.settings.seats === 1 ? "Continue your game" : "Back to your race"),
-    h("small", {}, `${presetTitle(race.settings.preset)} · ${state}`),
+    h("small", {}, `${rulesInBrief(race.settings.rules)} · ${state}`),
   );
 }

@@ -21,13 +21,15 @@ import { playerHeader } from "./settings.js";
 import { copyBox } from "./sharing.js";
 import { sound } from "./sounds.js";
 
-/** @import {BotLevel, RaceUpdate, Racer} from "../common/protocol.js" */
+/** @import {Options, RaceUpdate, Racer} from "../common/protocol.js" */
 /** @import {Race} from "./race.js" */
 
 export class Lobby extends HTMLElement {
   #race;
-  /** @type {BotLevel[]} */
+  /** @type {Options["bots"]} */
   #bots = [];
+  /** @type {Options["presets"]} */
+  #presets = {};
   /** @type {Set<string> | null} */
   #known = null;
   #title = h("section", { class: "lobby-title", "aria-label": "This race" });
@@ -62,8 +64,8 @@ export class Lobby extends HTMLElement {
       h("main", {}, h("div", { class: "lobby-columns" }, columns), this.#actions),
     );
     offer().then(
-      ({ bots }) => {
-        this.#bots = bots;
+      ({ bots, presets }) => {
+        [this.#bots, this.#presets] = [bots, presets];
         if (this.isConnected) this.draw();
       },
       (error) => say(explain(error)),
@@ -79,11 +81,21 @@ export class Lobby extends HTMLElement {
     const free = settings.seats - players.length;
 
     this.toggleAttribute("data-inviting", hosting && free > 0);
-    redraw(this.#title, [hosting, series, series.played && players.map(({ name }) => name)], () => [
-      h("h1", { tabindex: -1 }, gameNumber(race) || `${presetTitle(settings.preset)} race`),
-      seriesScore(race, series, me),
-      this.#offerExits(hosting),
-    ]);
+    const preset = this.#presets[settings.preset] ?? settings.rules;
+    const altered = JSON.stringify(preset) !== JSON.stringify(settings.rules);
+    redraw(
+      this.#title,
+      [hosting, altered, series, series.played && players.map(({ name }) => name)],
+      () => [
+        h(
+          "h1",
+          { tabindex: -1 },
+          gameNumber(race) || `${altered ? "Custom" : presetTitle(settings.preset)} race`,
+        ),
+        seriesScore(race, series, me),
+        this.#offerExits(hosting),
+      ],
+    );
     redraw(this.#invitation, race.url, () => invitation(race));
     setText(this.#count, `${players.length} of ${settings.seats}`);
     this.#drawPlayers(race);

@@ -21,7 +21,7 @@ import { seriesScore } from "./series.js";
 /** @import {RaceUpdate, Result, Standing} from "../common/protocol.js" */
 /** @import {Race} from "./race.js" */
 
-const MOST_LISTED = 6;
+const MOST_LISTED = 5;
 
 /**
  * Carry an ended race's deal on alone and unranked.

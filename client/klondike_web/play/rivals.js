@@ -4,7 +4,8 @@ import { h, playerName, redraw, setText } from "../common/dom.js";
 import { places } from "../common/places.js";
 import { motion } from "../common/preferences.js";
 import { clock, ordinal, plural, shownScore } from "../common/words.js";
-import { announce } from "./notices.js";
+import { announce, say } from "./notices.js";
+import { gameNumber } from "./series.js";
 import { sound } from "./sounds.js";
 
 /** @import {RaceUpdate, Row} from "../common/protocol.js" */
@@ -75,13 +76,14 @@ export class Rivals extends HTMLElement {
    */
   #drawLane(row, ranking) {
     const race = this.#race;
-    const { settings, series } = /** @type {RaceUpdate} */ (race.update);
+    const update = /** @type {RaceUpdate} */ (race.update);
+    const { settings, series } = update;
     const [racer, own] = [race.racer(row.id), row.id === race.me];
     const parts = this.#lanes.get(row.id) ?? lane(row.id);
     this.#lanes.set(row.id, parts);
     const view = own ? race.seat?.view : null;
     const up = view?.foundationCount ?? row.foundation;
-    const wins = series.played ? plural(series.wins[row.id] ?? 0, "win") : "";
+    const wins = series.played && gameNumber(update) ? plural(series.wins[row.id] ?? 0, "win") : "";
 
     parts.element.classList.toggle("own", own);
     parts.element.classList.toggle("leading", leaderOf(ranking) === row.id);
@@ -142,7 +144,9 @@ export class Rivals extends HTMLElement {
     const firstLook = this.#finished === null;
     this.#finished = new Set(finishers.map(({ id }) => id));
     this.#leader = leader ?? before;
-    if (fresh) announce(`${race.racer(fresh.id)?.name} finished ${ordinal(fresh.place)}`);
+    // The first finish is news for everyone; in a large field, the rest would be a nuisance.
+    const tell = finishers.length === 1 && race.playing ? say : announce;
+    if (fresh) tell(`${race.racer(fresh.id)?.name} finished ${ordinal(fresh.place)}`);
     if (firstLook || !leader || leader === before || !race.playing) return;
 
     const element = this.#lanes.get(leader)?.element;

@@ -254,6 +254,7 @@ export class Table extends HTMLElement {
     hush();
     // The heading, not a button: a player still drumming on Space must not start a rematch.
     this.#result.querySelector("h2")?.focus();
+    this.#result.querySelector(".own")?.scrollIntoView({ block: "nearest" });
   }
 }
 
