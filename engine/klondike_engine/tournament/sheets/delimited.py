@@ -16,6 +16,7 @@ _WHOLE_LINES = "\n"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?:\d{1,4}[.):]|[-*•]) (?=.)")
 _SAMPLE_LINES = 500
+_MAX_CELLS = 250_000
 
 
 def text_rows(text: str) -> list[Row]:
@@ -30,7 +31,7 @@ def text_rows(text: str) -> list[Row]:
     }
     if headers:
         return _split(text, max(headers, key=lambda mark: headers[mark].strength))
-    for mark, rows in readings.items():
+    for mark, rows in sorted(readings.items(), key=lambda reading: -len(_wide(reading[1]))):
         if len(rows) == 1 and len(rows[0].filled) > 2 and not any(map(_is_detail, rows[0].cells)):
             return [Row(rows[0].number, [name]) for name in _names_on_one_line(text, mark)]
         if _is_table(sample, mark, rows):
@@ -38,9 +39,13 @@ def text_rows(text: str) -> list[Row]:
     return _names_by_line(text)
 
 
+def _wide(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if len(row.cells) > 1]
+
+
 def _is_table(text: str, delimiter: str, rows: list[Row]) -> bool:
     """Whether the delimiter parts cells, and is not just part of names like "North, Jr."."""
-    wide = [row for row in rows if len(row.cells) > 1]
+    wide = _wide(rows)
     if not wide:
         return False
     if delimiter == "\t":
@@ -93,6 +98,7 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     pattern = _cell_pattern(delimiter)
     blank_lines = re.compile(rf"(?:(?:[^\S\n]|{re.escape(delimiter.strip() or ' ')})*+\n)*+")
     number = at = 0
+    cells_left = _MAX_CELLS
     while at < len(text):
         blanks = blank_lines.match(text, at)
         assert blanks
@@ -100,6 +106,8 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         at = blanks.end()
         cells: list[str] = []
         while cell := pattern.match(text, at):
+            if (cells_left := cells_left - 1) < 0:
+                raise Row(number, []).fault("there are too many cells. Delete the unused columns.")
             if len(cells) < MAX_COLUMNS:
                 cells.append(cell[0] if cell[1] is None else cell[1].replace('""', '"'))
             at = cell.end() + 1

@@ -1,12 +1,11 @@
 """Reading a list of entrants: pasted names, CSV, .xlsx, or an export of the standings."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 import msgspec
 
-from klondike_engine.race.profile import clean_name
+from klondike_engine.race.profile import clean_name, likeness
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.tournament.acts import NewEntrant
 from klondike_engine.tournament.settings import MAX_ENTRANTS
@@ -14,7 +13,12 @@ from klondike_engine.tournament.sheets.delimited import text_rows
 from klondike_engine.tournament.sheets.encodings import decoded
 from klondike_engine.tournament.sheets.formulas import guarded, unguarded
 from klondike_engine.tournament.sheets.headers import Columns, find_header, same_headings
-from klondike_engine.tournament.sheets.headless import guess_columns, name_column, without_titles
+from klondike_engine.tournament.sheets.headless import (
+    check_heading,
+    guess_columns,
+    name_column,
+    without_titles,
+)
 from klondike_engine.tournament.sheets.numbers import decimal_mark, is_nothing, number
 from klondike_engine.tournament.sheets.rows import Row, quoted, tidy_rows, too_many, unreadable
 from klondike_engine.tournament.sheets.workbook import workbook_rows
@@ -77,8 +81,9 @@ def _table(rows: list[Row]) -> tuple[list[Row], Columns]:
     """The rows that are entrants, and where their fields are."""
     header = find_header(rows)
     if header:
-        below = rows[rows.index(header.row) + 1 :]
-        rows = [row for row in below if not same_headings(row, header)]
+        at = rows.index(header.row)
+        check_heading(rows[:at], header.row)
+        rows = [row for row in rows[at:] if not same_headings(row, header)]
     else:
         rows = without_titles(rows)
     if len(rows) > 1 and len(rows[-1].filled) > 1 and _TOTAL.fullmatch(rows[-1].filled[0]):
@@ -88,8 +93,9 @@ def _table(rows: list[Row]) -> tuple[list[Row], Columns]:
     if header is None:
         return rows, guess_columns(rows)
     if len(header.row.cells) > 1:
-        _check_widths(rows, len(header.row.cells))
-    return rows, header.columns._replace(name=header.columns.name or (name_column(rows),))
+        _check_widths(rows, header.row.width)
+    name = header.columns.name or (name_column(rows, header.details),)
+    return rows, header.columns._replace(name=name)
 
 
 def _check_widths(rows: list[Row], width: int) -> None:
@@ -109,7 +115,7 @@ def _entrants(rows: list[Row], columns: Columns) -> Iterator[NewEntrant]:
     row_of_seed: dict[int, int] = {}
     for position, row in enumerate(rows, 1):
         name = _name(row, columns.name)
-        key = unicodedata.normalize("NFKC", name).casefold()
+        key = likeness(name)
         if key in row_of_name:
             raise row.fault(
                 f"{quoted(name)} is a duplicate of row {row_of_name[key]}. "

@@ -19,6 +19,8 @@ class Header(NamedTuple):
     row: Row
     columns: Columns
     """``name`` is empty if no heading says where the names are."""
+    details: set[int]
+    """The columns that are known to hold something other than names."""
     strength: tuple[int, int]
 
 
@@ -35,7 +37,7 @@ def _ranked(headings: str) -> dict[str, int]:
 # Where a sheet has several headings of a kind, the earliest here is taken.
 _NAME = _ranked(
     "display-name player-name entrant-name participant-name full-name name names your-name "
-    "nom nombre nome naam navn namn nimi nazwa имя фио όνομα 名前 氏名 姓名 名字 이름 الاسم שם नाम "
+    "nom nombre nome naam navn namn nazwa имя фио όνομα 名前 氏名 姓名 名字 이름 الاسم שם नाम "
     "player entrant participant competitor contestant attendee players entrants participants "
     "spieler teilnehmer joueur jugador giocatore jogador speler игрок участник "
     "nickname username gamertag team-name"
@@ -93,6 +95,8 @@ def _header(row: Row) -> Header | None:
         names = tuple(at for at in (first, last, *mentions) if at is not None)[:1]
         if not names and seed is None and rating is None and known < 2:
             return None
+    elif keys[-1] in ("seed", "rating"):
+        pass
     elif "name" in keys[-1] and (first is not None or last is not None):
         names = (len(keys) - 1,)
     else:
@@ -100,7 +104,8 @@ def _header(row: Row) -> Header | None:
     if seed is None and rating is None:
         seed = column(_RANK)
     certainty = -_NAME[keys[name]] if name is not None else -len(_NAME)
-    return Header(row, Columns(names, seed, rating), (known, certainty))
+    details = {at for at, key in enumerate(keys) if key in _DETAIL or at in (seed, rating)}
+    return Header(row, Columns(names, seed, rating), details, (known, certainty))
 
 
 def _is_part(name: int | None, first: int, last: int, keys: list[str]) -> bool:

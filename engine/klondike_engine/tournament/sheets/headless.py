@@ -1,6 +1,7 @@
 """Telling the columns of a list by what is in them, when no header does."""
 
 import re
+from collections.abc import Container
 
 from klondike_engine.tournament.sheets.headers import Columns
 from klondike_engine.tournament.sheets.numbers import decimal_mark, is_nothing, is_number, number
@@ -11,52 +12,70 @@ _TITLE = re.compile(
     r"|exported|generated)\b|:$|^# ",
     re.IGNORECASE,
 )
-_TITLE_IF_SET_APART = re.compile(
+_HINT_OF_TITLE = re.compile(
     r"\b(cup|open|league|night|club|klondike|solitaire|report|20\d\d)\b", re.IGNORECASE
 )
 _NO_NAME = re.compile(r"\S+@\S+\.\w+|[\d\s+()/:.,-]+|\d{4}-\d\d-\d\dT\S+")
+_MOST_TITLES = 4
 _HIGHEST_LIKELY_SEED = 128
 _HIGHEST_LIKELY_RATING = 5000
 
 
 def without_titles(rows: list[Row]) -> list[Row]:
     """A line is dropped only on good evidence, since it could be somebody's name."""
-    for index, row in enumerate(rows[:4]):
-        below = rows[index + 1 :]
-        if len(row.filled) > 1 or len(below) < 2:
-            break
-        set_apart = below[0].number > row.number + 1
-        text = row.filled[0][:200]
-        if (
-            _TITLE.search(text)
-            or (set_apart and _TITLE_IF_SET_APART.search(text))
-            or ((set_apart or _TITLE_IF_SET_APART.search(text)) and _is_full_table(below))
-        ):
-            continue
-        break
-    else:
-        index = len(rows[:4])
-    return rows[index:]
+    titles = 0
+    while titles < _MOST_TITLES and _is_title(rows[titles:]):
+        titles += 1
+    return rows[titles:]
 
 
-def _is_full_table(rows: list[Row]) -> bool:
-    return all(len(row.filled) > 1 for row in rows)
+def _is_title(rows: list[Row]) -> bool:
+    """Whether the first of them is."""
+    if len(rows) < 3 or len(rows[0].filled) > 1:
+        return False
+    text = rows[0].filled[0][:200]
+    signs = [
+        rows[1].number > rows[0].number + 1,
+        bool(_HINT_OF_TITLE.search(text)),
+        all(len(row.filled) > 1 for row in rows[1:]),
+    ]
+    return bool(_TITLE.search(text)) or sum(signs) > 1
 
 
-def name_column(rows: list[Row]) -> int:
+def check_heading(above: list[Row], heading: Row) -> None:
+    """In a plain list, "Player" below other lines may be a name, and so may they."""
+    if not above or len(heading.filled) > 1 or "name" in heading.filled[0].casefold():
+        return
+    text = " ".join(above[0].filled)[:200]
+    set_apart = heading.number > above[-1].number + 1
+    if not (set_apart or text.count(" ") > 1 or _TITLE.search(text) or _HINT_OF_TITLE.search(text)):
+        raise heading.fault(
+            f"it is not clear whether {quoted(heading.filled[0])} is a name or a heading. "
+            'Put the heading "Name" just above the first name.'
+        )
+
+
+def name_column(rows: list[Row], details: Container[int] = ()) -> int:
     """The first that is mostly words, and not numbers, dates or e-mail addresses."""
-    used = [at for at in range(max(len(row.cells) for row in rows)) if _cells(rows, at)]
-    worded = (at for at in used if 2 * sum(map(_is_words, _cells(rows, at))) > len(rows) - 1)
-    return next(worded, used[0])
+    width = max(len(row.cells) for row in rows)
+    for at in range(width):
+        worded = sum(_is_words(row.cell(at)) for row in rows)
+        if at not in details and (width == 1 or 2 * worded >= len(rows)):
+            return at
+    raise rows[0].fault('no column holds names. Put the heading "Name" above the one that should.')
 
 
 def guess_columns(rows: list[Row]) -> Columns:
     name = name_column(rows)
-    pairs = [(row.cell(name), row.cell(name + 1)) for row in rows]
-    if all(" " not in left + right and _is_words(right) for left, right in pairs):
-        raise rows[0].fault(
-            f"it is not clear whether {quoted(pairs[0][1])} is part of the name. Add a header row "
-            'such as "Name, Club" or "First name, Last name".'
+    split = [
+        row
+        for row in rows
+        if " " not in row.cell(name) + row.cell(name + 1) and _is_words(row.cell(name + 1))
+    ]
+    if 2 * len(split) > len(rows):
+        raise split[0].fault(
+            f"it is not clear whether {quoted(split[0].cell(name + 1))} is part of the name. "
+            'Add a header row such as "Name, Club" or "First name, Last name".'
         )
     seed = rating = None
     # Numbers after the names come first, as those before them may only count the rows.

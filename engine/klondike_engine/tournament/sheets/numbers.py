@@ -1,6 +1,7 @@
 """Seeds and ratings as spreadsheets in different countries write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,]{0,20}(?:e[-+]?\d{1,2})?")
@@ -47,4 +48,6 @@ def number(cell: str, decimal: str | None) -> float | None:
 
 
 def _bare(cell: str) -> str:
-    return _DRESSING.sub("", cell[:40].casefold()).replace("\u2212", "-")
+    return _DRESSING.sub("", unicodedata.normalize("NFKC", cell[:40]).casefold()).replace(
+        "\u2212", "-"
+    )

@@ -1,0 +1,1 @@
+"""What ``klondike tournament`` is made of. Nothing here is public but the command line itself."""

@@ -1,0 +1,160 @@
+"""The commands about who plays."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+from msgspec.structs import replace
+
+from klondike_client.commands import CommandError
+from klondike_client.terminal import counted
+from klondike_client.tournaments.cards import cards_page, show_code
+from klondike_client.tournaments.desk import AtDesk, Desk
+from klondike_client.tournaments.naming import find_entrant
+from klondike_client.tournaments.output import (
+    AsJson,
+    Yes,
+    confirm,
+    print_json,
+    report,
+    save,
+    say,
+    table,
+)
+from klondike_engine.protocol.tournaments import ActResult
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.tournament import acts
+from klondike_engine.tournament.sheets.entrants import MAX_BYTES, read_entrants
+
+_File: TypeAlias = Annotated[
+    str, typer.Argument(help="Names one a line, CSV or .xlsx; - for standard input.")
+]
+_Entrant: TypeAlias = Annotated[str, typer.Argument(help="An entrant's name or id.")]
+_Entrants: TypeAlias = Annotated[
+    list[str] | None, typer.Argument(help="Names or ids; by default, everyone.")
+]
+
+
+def entrants(file: _File, _: Annotated[bool, typer.Option("--json", hidden=True)] = False) -> None:
+    """Print what a list of entrants is understood to say, as JSON. Needs no server."""
+    print_json(
+        [
+            {"name": entrant.name, "seed": entrant.seed}
+            | ({} if entrant.rating is None else {"rating": entrant.rating})
+            for entrant in _read(file)
+        ]
+    )
+
+
+def import_(file: _File, desk: AtDesk, as_json: AsJson = False) -> None:
+    """Add everyone in a list, or nobody if a row is at fault."""
+    listed = _read(file)
+    merely_in_order = all(entrant.seed == place for place, entrant in enumerate(listed, 1))
+    if merely_in_order and desk.tournament.entrants:
+        # The top of a second list is not to be seeded above those who are already in.
+        listed = [replace(entrant, seed=None) for entrant in listed]
+    _add(desk, listed, as_json)
+
+
+def add(
+    names: Annotated[list[str], typer.Argument(help="Quote a name that has spaces.")],
+    desk: AtDesk,
+    seed: Annotated[int | None, typer.Option(min=1, help="Lower numbers come first.")] = None,
+    rating: Annotated[int | None, typer.Option(help="For seeding by rating.")] = None,
+    bot: Annotated[bool, typer.Option("--bot", help="Label them as programs.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add entrants by name, and print their personal links."""
+    if len(names) > 1 and (seed, rating) != (None, None):
+        raise CommandError("--seed and --rating are for one name. For several, import a list.")
+    _add(desk, [acts.NewEntrant(name, seed, rating, bot) for name in names], as_json)
+
+
+def rename(
+    entrant: _Entrant,
+    name: Annotated[str, typer.Argument(help="The new name.")],
+    desk: AtDesk,
+    as_json: AsJson = False,
+) -> None:
+    """Change an entrant's name."""
+    found = find_entrant(desk.tournament, entrant)
+    report(desk.act(acts.Rename(found.id, name)), as_json, f"{found.name} is now {name}.")
+
+
+def check_in(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
+    """Check an entrant in, or bring back one who withdrew or was absent."""
+    found = find_entrant(desk.tournament, entrant)
+    report(desk.act(acts.CheckIn(found.id)), as_json, f"{found.name} is checked in.")
+
+
+def withdraw(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
+    """Take an entrant out. Their results so far stand."""
+    found = find_entrant(desk.tournament, entrant)
+    report(desk.act(acts.Withdraw(found.id)), as_json, f"{found.name} is withdrawn.")
+
+
+def disqualify(entrant: _Entrant, desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Take an entrant out for good."""
+    found = find_entrant(desk.tournament, entrant)
+    confirm(f"Disqualify {found.name}? It cannot be undone.", yes)
+    report(desk.act(acts.Disqualify(found.id)), as_json, f"{found.name} is disqualified.")
+
+
+def links(
+    desk: AtDesk,
+    entrants: _Entrants = None,
+    qr: Annotated[bool, typer.Option("--qr", help="Draw each link as a QR code.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print personal links. Opened on another phone, one takes over a live seat."""
+    result = _issue_links(desk, entrants)
+    if as_json or not qr:
+        report(result, as_json, *_link_lines(result))
+        return
+    for link in result.links:
+        say([f"{link.name}: {link.url}"])
+        show_code(link.url)
+
+
+def cards(
+    desk: AtDesk,
+    entrants: _Entrants = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the page.")
+    ] = Path("cards.html"),
+    as_json: AsJson = False,
+) -> None:
+    """Save personal links as a page of QR cards to print."""
+    result = _issue_links(desk, entrants)
+    save(output, cards_page(desk.tournament.settings.name, result.links).encode(), secret=True)
+    saved = f"Saved {counted(len(result.links), 'card')} as {output}. Print it from a browser."
+    report(result, as_json, saved)
+
+
+def _read(file: str) -> list[acts.NewEntrant]:
+    try:
+        if file == "-":
+            return read_entrants(sys.stdin.buffer.read(MAX_BYTES + 1))
+        with Path(file).open("rb") as opened:
+            return read_entrants(opened.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise CommandError(refusal.message) from None
+
+
+def _add(desk: Desk, listed: list[acts.NewEntrant], as_json: bool) -> None:
+    result = desk.act(acts.Add(listed))
+    report(result, as_json, f"Added {counted(len(listed), 'entrant')}.", "", *_link_lines(result))
+
+
+def _issue_links(desk: Desk, names: list[str] | None) -> ActResult:
+    if not desk.tournament.entrants:
+        raise CommandError("There are no entrants yet. Add or import some first.")
+    chosen = [find_entrant(desk.tournament, name).id for name in names or ()]
+    return desk.act(acts.IssueLinks(chosen or None))
+
+
+def _link_lines(result: ActResult) -> list[str]:
+    return table(("Name", "Personal link"), ((link.name, link.url) for link in result.links))

@@ -1,0 +1,120 @@
+"""The commands that steer a tournament, and share the work of running it."""
+
+from typing import Annotated, TypeAlias
+
+import typer
+
+from klondike_client.tournaments.desk import AtDesk, Desk
+from klondike_client.tournaments.naming import find_match
+from klondike_client.tournaments.output import AsJson, Yes, confirm, report
+from klondike_client.tournaments.times import duration, parse_seconds
+from klondike_engine.race.settings import Caster
+from klondike_engine.tournament import acts
+
+_CalledMatch: TypeAlias = Annotated[
+    str | None, typer.Argument(help="A match's id, or a player in it; by default, all called.")
+]
+
+
+def start(desk: AtDesk, as_json: AsJson = False) -> None:
+    """Seed the field and call the first round."""
+    report(desk.act(acts.Start()), as_json, "The tournament has started.")
+
+
+def pause(desk: AtDesk, as_json: AsJson = False) -> None:
+    """Call no more games, and stop the no-show and arena clocks."""
+    report(desk.act(acts.Pause()), as_json, "Paused. Games under way go on.")
+
+
+def resume(desk: AtDesk, as_json: AsJson = False) -> None:
+    """Go on after a pause."""
+    report(desk.act(acts.Resume()), as_json, "Resumed.")
+
+
+def start_round(desk: AtDesk, as_json: AsJson = False) -> None:
+    """With --manual-rounds, call the round that is waiting."""
+    report(desk.act(acts.StartRound()), as_json, "The round is called.")
+
+
+def release_final(desk: AtDesk, as_json: AsJson = False) -> None:
+    """With --final-hold, let the final be called."""
+    report(desk.act(acts.ReleaseFinal()), as_json, "The final is released.")
+
+
+def extend(
+    desk: AtDesk,
+    match: _CalledMatch = None,
+    by: Annotated[
+        float, typer.Option(metavar="TIME", parser=parse_seconds, help="How much to add.")
+    ] = 60,
+    as_json: AsJson = False,
+) -> None:
+    """Give missing players more time to turn up."""
+    result = desk.act(acts.Extend(by, _called(desk, match)))
+    report(result, as_json, f"The missing have {duration(by)} more.")
+
+
+def waive(desk: AtDesk, match: _CalledMatch = None, as_json: AsJson = False) -> None:
+    """Wait for missing players however long they take."""
+    result = desk.act(acts.Waive(_called(desk, match)))
+    report(result, as_json, "The no-show clock is off until you extend it.")
+
+
+def announce(
+    text: Annotated[list[str], typer.Argument(help="What to say.")],
+    desk: AtDesk,
+    as_json: AsJson = False,
+) -> None:
+    """Show a message to every player and spectator."""
+    report(desk.act(acts.Announce(" ".join(text))), as_json, "Announced.")
+
+
+def finish(desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
+    """End on the current standings, once the matches that have begun are decided."""
+    confirm(f"Finish {desk.tournament.settings.name} without playing the rest?", yes)
+    report(desk.act(acts.Finish()), as_json, "No more matches will be called.")
+
+
+def cancel(desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Call the whole tournament off."""
+    confirm(f"Cancel {desk.tournament.settings.name}? It cannot be undone.", yes)
+    report(desk.act(acts.Cancel()), as_json, "The tournament is cancelled.")
+
+
+def invite_organiser(desk: AtDesk, as_json: AsJson = False) -> None:
+    """Print a desk link for a co-organiser."""
+    result = desk.act(acts.InviteOrganiser())
+    report(result, as_json, f"The co-organiser's desk: {result.url}")
+
+
+def revoke_organiser(
+    number: Annotated[int, typer.Argument(help="As show lists them.")],
+    desk: AtDesk,
+    as_json: AsJson = False,
+) -> None:
+    """Make a co-organiser's link useless."""
+    result = desk.act(acts.RevokeOrganiser(number))
+    report(result, as_json, f"Co-organiser {number}'s link no longer works.")
+
+
+def enable_caster(
+    desk: AtDesk,
+    delay: Annotated[
+        float, typer.Option(metavar="TIME", parser=parse_seconds, help="How far behind it is.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Print a link that shows the boards of games called from now on."""
+    result = desk.act(acts.EnableCaster(Caster(delay)))
+    report(result, as_json, f"The caster's link, which replaces any older one: {result.url}")
+
+
+def revoke_caster(desk: AtDesk, as_json: AsJson = False) -> None:
+    """Make the caster's link useless."""
+    report(desk.act(acts.RevokeCaster()), as_json, "The caster's link no longer works.")
+
+
+def _called(desk: Desk, match: str | None) -> str | None:
+    if match is None:
+        return None
+    return find_match(desk.tournament, match, lambda row: row.state == "called").id
