@@ -10,7 +10,7 @@ import statistics
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from klondike_engine.game.deal import Deal
@@ -39,13 +39,18 @@ def random_cases(rules: Rules, seeds: range) -> Iterator[Case]:
     return ((f"seed {seed}", Game(Deal.from_seed(seed), rules), None) for seed in seeds)
 
 
+def deadline(seconds: float) -> Callable[[], bool]:
+    end = time.process_time() + seconds
+    return lambda: time.process_time() > end
+
+
 def measure(name: str, cases: list[Case], seconds: float) -> int:
     """Print one row of the table and return how many verdicts were wrong."""
     verdicts: Counter[str] = Counter()
     times, nodes, wrong = [], 0, 0
     for label, game, expected in cases:
         start = time.process_time()
-        solution = solve(game, out_of_time=lambda end=start + seconds: time.process_time() > end)
+        solution = solve(game, out_of_time=deadline(seconds))
         times.append(time.process_time() - start)
         nodes += solution.nodes
         verdicts[solution.verdict] += 1

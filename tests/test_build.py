@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from zipfile import ZipFile
@@ -62,6 +63,9 @@ def probe(wheel, folder):
 
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl").split()[0]
+    if not shutil.which(compiler):
+        pytest.skip(f"there is no C compiler ({compiler}) to build the compiled wheel with")
     folder = tmp_path_factory.mktemp("compiled")
     return probe(os.environ.get("KLONDIKE_TEST_WHEEL") or build(folder), folder)
 

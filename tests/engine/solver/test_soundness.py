@@ -55,7 +55,7 @@ def test_no_position_on_a_known_win_is_called_lost(reference):
             ["/ KC QH JC", "/", "/ KH", "9C KS / KD QS JD TC"],
             "TD QC QD JH",
             4,
-            Rules(passes=1, take_back=False),
+            Rules(take_back=False),
             id="a move that waits is followed by its twin going up",
         ),
         pytest.param(
