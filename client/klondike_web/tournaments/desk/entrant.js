@@ -1,0 +1,104 @@
+/** What an organiser can do about one entrant. */
+
+import { h } from "../../common/dom.js";
+import { copyBox } from "../../play/sharing.js";
+import { button } from "../parts.js";
+import { qrCode } from "../qr.js";
+import { hasLeft } from "../tournament.js";
+import { STATUSES, nameOf } from "../words.js";
+import { printCards } from "./cards.js";
+import { ask, tell } from "./organiser.js";
+
+/** @import {Entrant} from "../protocol.js" */
+/** @import {Organiser} from "./organiser.js" */
+
+/**
+ * @param {Organiser} organiser
+ * @param {string} id
+ */
+export function openEntrant(organiser, id) {
+  const { tournament } = organiser;
+  const entrant = tournament.entrant(id);
+  if (!entrant) return;
+  const [name, left, { over, phase }] = [nameOf(tournament, id), hasLeft(entrant), tournament];
+  const choice = (/** @type {string} */ words, /** @type {() => unknown} */ action, look = "") =>
+    button(words, () => (dialog.close(), action()), { look });
+  const forfeit = phase === "running" ? " A match of theirs that is not decided is forfeited." : "";
+  const withdrawal = {
+    title: `Withdraw ${name}?`,
+    detail: `They can come back, where the format has room.${forfeit}`,
+    yes: "Withdraw",
+  };
+  const disqualification = {
+    title: `Disqualify ${name}?`,
+    detail: `They go to the foot of the standings, and only an organiser can let them back in.${forfeit}`,
+    yes: "Disqualify",
+  };
+  const waiting = entrant.status === "registered" || entrant.status === "away";
+  const dialog = tell(
+    entrant.name,
+    STATUSES[entrant.status] && h("p", { class: "muted" }, STATUSES[entrant.status]),
+    h(
+      "div",
+      { class: "choices" },
+      !over &&
+        (left || waiting) &&
+        choice(
+          left ? "Let back in" : "Check in",
+          () => organiser.attempt({ act: "check_in", entrant: id }),
+          "primary",
+        ),
+      !over &&
+        choice("Personal link, or move to another phone", () => showSeat(organiser, entrant)),
+      choice("Rename", () => rename(organiser, entrant)),
+      !over &&
+        !left &&
+        choice("Withdraw", () => organiser.confirm({ act: "withdraw", entrant: id }, withdrawal)),
+      entrant.status !== "disqualified" &&
+        phase !== "cancelled" &&
+        choice("Disqualify", () =>
+          organiser.confirm({ act: "disqualify", entrant: id }, disqualification),
+        ),
+    ),
+  );
+}
+
+/**
+ * @param {Organiser} organiser
+ * @param {Entrant} entrant
+ */
+function rename(organiser, { id, name }) {
+  const input = h("input", {
+    value: name,
+    maxlength: 40,
+    required: true,
+    dir: "auto",
+    autofocus: true,
+    "aria-label": "New name",
+  });
+  ask("Rename", input, { yes: "Rename" }, () =>
+    organiser.act({ act: "rename", entrant: id, name: input.value }),
+  );
+  input.select();
+}
+
+/**
+ * @param {Organiser} organiser
+ * @param {Entrant} entrant
+ */
+async function showSeat(organiser, { id, name }) {
+  const link = (await organiser.attempt({ act: "links", entrants: [id] }))?.links?.[0];
+  if (!link) return;
+  const who = nameOf(organiser.tournament, id);
+  tell(
+    `${who}’s seat`,
+    h(
+      "p",
+      {},
+      `Whoever scans this plays as ${who}. A game under way moves to their phone, with every move kept.`,
+    ),
+    qrCode(link.url, `The personal link of ${name} as a QR code`).image,
+    copyBox("personal link", link.url),
+    button("Print it as a card", () => printCards(organiser.tournament, [link])),
+  );
+}

@@ -1,0 +1,106 @@
+/** Acting with an organiser's key, and the dialogs that every act is asked in. */
+
+import { api, explain } from "../../common/api.js";
+import { h, setText } from "../../common/dom.js";
+import { openDialog } from "../../play/dialogs.js";
+import { say } from "../../play/notices.js";
+
+/** @import {Child} from "../../common/dom.js" */
+/** @import {Act, ActResult} from "../protocol.js" */
+/** @import {Tournament} from "../tournament.js" */
+
+export class Organiser {
+  /**
+   * @param {Tournament} tournament
+   * @param {string} key
+   * @param {number} number 0 for the first organiser.
+   */
+  constructor(tournament, key, number) {
+    this.tournament = tournament;
+    this.key = key;
+    this.number = number;
+  }
+
+  /**
+   * Throws an ApiError if it is refused.
+   * @param {Act} act
+   * @returns {Promise<ActResult>}
+   */
+  act(act, { preview = false } = {}) {
+    const path = `/api/tournaments/${this.tournament.id}/acts${preview ? "?preview=true" : ""}`;
+    return api("POST", path, { body: act, token: this.key });
+  }
+
+  /**
+   * As `act`, for a button with no dialog: a refusal is said, and gives null.
+   * @param {Act} act
+   * @param {string} [done] Said if it works.
+   */
+  async attempt(act, done) {
+    try {
+      const result = await this.act(act);
+      if (done) say(done);
+      return result;
+    } catch (error) {
+      say(explain(error));
+      return null;
+    }
+  }
+
+  /**
+   * Ask before an act that is hard to take back.
+   * @param {Act} act
+   * @param {{title: string, detail: string, yes: string}} question
+   */
+  confirm(act, { title, detail, yes }) {
+    const body = h("p", { class: "muted" }, detail);
+    ask(title, body, { yes, look: "danger" }, () => this.act(act)).dialog.classList.add("question");
+  }
+}
+
+/**
+ * A dialog with a form. A refusal shows in it, and nothing typed is lost.
+ * @param {string} title
+ * @param {Child | Child[]} body
+ * @param {{yes: string, look?: string}} words
+ * @param {() => Promise<unknown>} action The dialog closes once this succeeds.
+ */
+export function ask(title, body, { yes, look = "primary" }, action) {
+  const problem = h("p", { class: "problem", role: "alert" });
+  const submit = h("button", { class: `button ${look}` }, yes);
+  const back = h(
+    "button",
+    { class: "button", type: "button", onclick: () => dialog.close() },
+    "Back",
+  );
+  const onsubmit = async (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    setText(problem, "");
+    try {
+      await action();
+      dialog.close();
+    } catch (error) {
+      setText(problem, explain(error));
+    } finally {
+      submit.disabled = false;
+    }
+  };
+  const form = h(
+    "form",
+    { onsubmit },
+    h("div", { class: "dialog-body" }, body),
+    h("footer", {}, problem, back, submit),
+  );
+  const dialog = openDialog(title, form);
+  return { dialog, form, submit, problem };
+}
+
+/**
+ * A dialog that only shows something, or offers a choice of buttons.
+ * @param {string} title
+ * @param {Child[]} body
+ */
+export function tell(title, ...body) {
+  return openDialog(title, h("div", { class: "dialog-body" }, body));
+}

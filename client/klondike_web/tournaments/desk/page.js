@@ -1,0 +1,84 @@
+/** `/t/ID/desk#KEY`: the organiser's desk. */
+
+import { api, explain } from "../../common/api.js";
+import { h } from "../../common/dom.js";
+import { isPassing } from "../../spectate/following.js";
+import { Follower } from "../follower.js";
+import { Frame, arrive, deadEnd, drawInvitation } from "../frame.js";
+import { keepPainted } from "../gauges.js";
+import { keep, kept } from "../keyring.js";
+import { button, coalesced, linkOut } from "../parts.js";
+import { Sheets } from "../sheets/sheets.js";
+import { Conduct } from "./conduct.js";
+import { openEntrant } from "./entrant.js";
+import { Manage } from "./manage.js";
+import { openMatch } from "./match.js";
+import { Organiser } from "./organiser.js";
+
+/** @param {string} code */
+export async function open(code) {
+  const root = document.body.appendChild(h("div", { class: "desk" }));
+  const tournament = await arrive(root, code);
+  if (!tournament) return;
+  const { id } = tournament;
+  const key = location.hash.slice(1) || kept(id)?.key;
+  const publicPage = h("a", { class: "button primary", href: `/t/${id}` }, "The public page");
+  if (!key) {
+    const words =
+      "Open the whole desk link, with the key after its #, or ask the organiser for one.";
+    return deadEnd(root, "This desk is locked", words, publicPage);
+  }
+  try {
+    const { number } = await api("GET", `/api/tournaments/${id}/desk`, { token: key });
+    // A co-organiser's link, tried out by the first organiser, must not replace their own key.
+    if (number === 0 || !kept(id)?.key) keep(id, { name: tournament.settings.name, key });
+    sit(root, new Organiser(tournament, key, number));
+  } catch (error) {
+    const words = explain(error);
+    if (isPassing(/** @type {{code: string}} */ (error)))
+      return deadEnd(
+        root,
+        "Connecting…",
+        words,
+        button("Try again", () => location.reload()),
+      );
+    if (kept(id)?.key === key) keep(id, { key: undefined });
+    deadEnd(root, "This desk is locked", words, publicPage);
+  }
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Organiser} organiser
+ */
+function sit(root, organiser) {
+  const { tournament } = organiser;
+  const conduct = new Conduct(organiser);
+  const invitation = h("section", { class: "panel stack" });
+  const sheets = new Sheets({ Manage: new Manage(organiser) });
+  const frame = new Frame(root, {
+    nav: [linkOut(`/t/${tournament.id}`, { class: "button quiet small" }, "Public page")],
+    side: [conduct.element],
+    main: [sheets.element],
+  });
+  const follower = new Follower(tournament, coalesced(draw));
+  const paint = keepPainted(follower);
+  draw();
+
+  function draw() {
+    frame.draw(follower);
+    conduct.draw();
+    drawInvitation(invitation, tournament);
+    frame.put(invitation, tournament.phase === "registration" ? "side" : "foot");
+    sheets.draw({
+      tournament,
+      me: null,
+      onMatch: (match) => openMatch(organiser, match.id),
+      onEntrant: (id) => openEntrant(organiser, id),
+    });
+    paint();
+    const { awaiting } = tournament.state;
+    const waiting = awaiting ? `The ${awaiting} is waiting · ` : "";
+    document.title = `${waiting}Desk · ${tournament.settings.name}`;
+  }
+}

@@ -1,0 +1,154 @@
+/** What surrounds the public page and the desk: the masthead, the invitation and the way in. */
+
+import { ApiError } from "../common/api.js";
+import { fill, h, redraw } from "../common/dom.js";
+import { siteHeader } from "../common/header.js";
+import { icon } from "../common/icons.js";
+import { warning } from "../play/dialogs.js";
+import { copyBox } from "../play/sharing.js";
+import { lookUp } from "./follower.js";
+import { timeBefore, timeLeft } from "./gauges.js";
+import { dateInWords, factsOf, progressInWords, spaced, timeOfDay } from "./words.js";
+
+/** @import {Child} from "../common/dom.js" */
+/** @import {Follower} from "./follower.js" */
+/** @import {Tournament} from "./tournament.js" */
+
+/**
+ * Fill the page with the reason that it has nothing else to show.
+ * @param {HTMLElement} root
+ * @param {string} title
+ * @param {string} words
+ * @param {Child[]} ways
+ */
+export function deadEnd(root, title, words, ...ways) {
+  fill(
+    root,
+    siteHeader(),
+    h(
+      "main",
+      { class: "dead-end panel" },
+      h("h1", {}, title),
+      h("p", { class: "muted", role: "status" }, words),
+      h("div", { class: "buttons" }, ways, h("a", { class: "button", href: "/" }, "Home")),
+    ),
+  );
+}
+
+/**
+ * The tournament of a code, or null once the page says why there is none.
+ * @param {HTMLElement} root
+ * @param {string} code
+ */
+export async function arrive(root, code) {
+  const waiting = "The server cannot be reached. This page keeps trying.";
+  const found = await lookUp(code, () => deadEnd(root, "Connecting…", waiting));
+  if (!(found instanceof ApiError)) return found;
+  const create = h("a", { class: "button primary", href: "/t" }, "Run a tournament");
+  deadEnd(root, "There is no such tournament", "Check the link or the code.", create);
+  return null;
+}
+
+export class Frame {
+  #titles = h("div", { class: "titles" });
+  #announcement = h("div", { class: "announcement", role: "status" });
+  #places = { side: h("div", { class: "spread-side" }), foot: h("div", { class: "spread-foot" }) };
+  #connection = h("div", { class: "connection", role: "status" });
+
+  /**
+   * @param {HTMLElement} root
+   * @param {{nav: Child[], side: Child[], main: Child[]}} parts
+   */
+  constructor(root, { nav, side, main }) {
+    fill(
+      root,
+      h("div", { class: "masthead felt" }, siteHeader(...nav), this.#titles),
+      h(
+        "main",
+        { class: "spread" },
+        fill(this.#places.side, side, this.#announcement),
+        h("div", { class: "spread-main" }, main),
+        this.#places.foot,
+      ),
+      this.#connection,
+    );
+  }
+
+  /**
+   * Keep a panel in the side column. On a phone, `side` is above the sheets and `foot` below them.
+   * @param {HTMLElement} panel
+   * @param {"side" | "foot"} place
+   */
+  put(panel, place) {
+    if (panel.parentNode !== this.#places[place]) this.#places[place].append(panel);
+  }
+
+  /** @param {Follower} follower */
+  draw({ tournament, lost }) {
+    const { settings, phase, state, announcement } = tournament;
+    const [progress, facts] = [progressInWords(tournament), factsOf(tournament)];
+    const timing = [settings.starts_at, settings.ends_at, state.arena_ends_at, state.finishing];
+    redraw(this.#titles, [settings.name, phase, progress, facts, timing], () => [
+      h(
+        "p",
+        { class: "progress" },
+        h("b", { "data-phase": state.paused ? "paused" : phase }, progress),
+        h("span", {}, timingOf(tournament)),
+      ),
+      h("h1", { tabindex: -1 }, h("bdi", {}, settings.name)),
+      h("p", { class: "particulars" }, facts.join(" · ")),
+    ]);
+    redraw(
+      this.#announcement,
+      announcement,
+      () =>
+        announcement && [
+          h("small", {}, icon("flag"), `From the organiser, ${timeOfDay(announcement.date)}`),
+          h("p", { dir: "auto" }, String(announcement.details.text)),
+        ],
+    );
+    redraw(this.#connection, lost, () => lost && h("p", {}, "Reconnecting…"));
+  }
+}
+
+/** @param {Tournament} tournament */
+function timingOf({ phase, settings, state }) {
+  const { starts_at: start, ends_at: end } = settings;
+  if (phase === "registration")
+    return start ? [`${dateInWords(start)}, in `, timeBefore(start)] : "The organiser starts it";
+  if (phase !== "running") return null;
+  if (state.finishing) return "Ending after the matches under way";
+  if (state.arena_ends_at !== null && settings.format === "arena")
+    return [timeLeft(state.arena_ends_at), " left"];
+  return end && `Ends by ${dateInWords(end)}`;
+}
+
+/**
+ * The one link to share, its code and its QR code.
+ * @param {HTMLElement} panel
+ * @param {Tournament} tournament
+ */
+export function drawInvitation(panel, { id, state, settings, phase }) {
+  const joinable = phase === "registration" && settings.registration === "open";
+  redraw(panel, [state.url, joinable], () => [
+    h("h2", {}, joinable ? "Invite players" : "Share this tournament"),
+    copyBox("tournament link", state.url, "gold"),
+    h(
+      "div",
+      { class: "join-code" },
+      h("p", {}, h("b", {}, spaced(id)), h("small", {}, "The code, for the home page")),
+      h("img", {
+        src: `/api/tournaments/${id}/qr.svg`,
+        alt: "The tournament link as a QR code",
+        width: 132,
+        height: 132,
+      }),
+    ),
+    state.local_only &&
+      warning(
+        "This link works only on this computer. To invite others, start the server with ",
+        h("code", {}, "--lan"),
+        ".",
+      ),
+  ]);
+}

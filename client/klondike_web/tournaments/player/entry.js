@@ -1,0 +1,114 @@
+/** The way in for someone who is not yet an entrant. */
+
+import { explain } from "../../common/api.js";
+import { h, setText } from "../../common/dom.js";
+import { myName, signedIn } from "../../play/identity.js";
+import { audienceOf } from "../sheets/details.js";
+import { hasLeft } from "../tournament.js";
+import { FORMATS } from "../words.js";
+
+/** @import {Tournament} from "../tournament.js" */
+
+export class Entry {
+  #title = h("h2");
+  #words = h("p", { class: "muted" });
+  #name = h("input", {
+    value: myName(),
+    maxlength: 40,
+    required: true,
+    dir: "auto",
+    autocomplete: "nickname",
+  });
+  #submit = h("button", { class: "button primary large" });
+  #problem = h("p", { class: "problem", role: "alert" });
+  #audience = h("small");
+  #form = h(
+    "form",
+    { class: "stack", onsubmit: (event) => this.#register(event) },
+    h("label", { class: "own-name" }, h("small", {}, "Your name"), this.#name),
+    this.#submit,
+    this.#problem,
+    this.#audience,
+  );
+  element = h(
+    "section",
+    { class: "panel stack", "aria-label": "Entry" },
+    this.#title,
+    this.#words,
+    this.#form,
+  );
+  #tournament;
+  #onEntered;
+
+  /**
+   * @param {Tournament} tournament
+   * @param {(token: string) => void} onEntered
+   */
+  constructor(tournament, onEntered) {
+    this.#tournament = tournament;
+    this.#onEntered = onEntered;
+  }
+
+  /** @param {boolean} entered */
+  draw(entered) {
+    const tournament = this.#tournament;
+    const { settings, phase, entrants } = tournament;
+    const late = phase === "running";
+    const full =
+      entrants.filter((entrant) => !hasLeft(entrant)).length >= (settings.capacity ?? Infinity);
+    const invited = settings.registration === "invited";
+    this.element.hidden =
+      entered || tournament.over || (late && (invited || full || !takesLatecomers(tournament)));
+    this.#form.hidden = invited || full;
+    const lateWords = tournament.knockout
+      ? "You can take a place that was left as a bye."
+      : "You play from the next pairing on.";
+    const [title, words] = invited
+      ? ["By invitation", "If you are playing, open your personal link or scan your card."]
+      : full
+        ? ["Every place is taken", "You can follow it here, and enter if someone withdraws."]
+        : late
+          ? ["It is not too late", lateWords]
+          : ["Play in this tournament", FORMATS[settings.format].how];
+    setText(this.#title, title);
+    setText(this.#words, words);
+    setText(this.#submit, late ? "Join late" : "Enter");
+    setText(this.#audience, audienceOf(tournament).join(" "));
+  }
+
+  /** @param {SubmitEvent} event */
+  async #register(event) {
+    event.preventDefault();
+    this.#submit.disabled = true;
+    setText(this.#problem, "");
+    try {
+      const path = `/api/tournaments/${this.#tournament.id}/entrants`;
+      this.#onEntered((await signedIn("POST", path, { name: this.#name.value })).token);
+    } catch (error) {
+      setText(this.#problem, explain(error));
+    } finally {
+      this.#submit.disabled = false;
+    }
+  }
+}
+
+/**
+ * Whether it is worth asking. The server has the last word.
+ * @param {Tournament} tournament
+ */
+function takesLatecomers({ settings, state, matches, knockout }) {
+  if (state.finishing || matches.some(({ stage }) => stage === "cut")) return false;
+  if (settings.format === "arena") return true;
+  if (!knockout && settings.format !== "round-robin")
+    return state.round < (settings.rounds ?? Infinity);
+  const byes = matches.filter(({ round, outcome }) => round === 1 && outcome === "bye");
+  const unbegun = matches.filter(
+    ({ state, races }) => !["playing", "done"].includes(state) && !races.length,
+  );
+  return (
+    knockout &&
+    byes.some(({ id }) =>
+      unbegun.some(({ sources }) => sources.some((source) => source?.[1] === id)),
+    )
+  );
+}

@@ -1,0 +1,133 @@
+/** Taking a player to the table when they answer their call, and back when the game is over. */
+
+import { fill, h, redraw } from "../../common/dom.js";
+import { closeDialogs } from "../../play/dialogs.js";
+import { sitAt } from "../../play/sitting.js";
+import { timeLeft } from "../gauges.js";
+import { button } from "../parts.js";
+import { audienceOf } from "../sheets/details.js";
+import { matchInWords } from "../words.js";
+
+/** @import {Follower} from "../follower.js" */
+
+/** How long a result stays up before the page goes back by itself. */
+const LINGER_MS = 12_000;
+
+export class Seat {
+  /** @type {string | null} The race that this page has joined. */
+  race = null;
+  atTable = false;
+  /** @type {{race: string, code: string} | null} Why this page lost its last seat. */
+  fault = null;
+
+  #table = h("div");
+  #strip = h("div", { class: "table-strip", role: "status" });
+  #sitting = new AbortController();
+  #returning = 0;
+  /** @type {string | null} The entrant whose game in progress has been picked up. */
+  #resumed = null;
+  #token = "";
+  #follower;
+  #page;
+  #changed;
+
+  /**
+   * @param {Follower} follower
+   * @param {HTMLElement} page Hidden while the table shows.
+   * @param {() => void} changed
+   */
+  constructor(follower, page, changed) {
+    this.#follower = follower;
+    this.#page = page;
+    this.#changed = changed;
+    document.body.append(this.#table, this.#strip);
+  }
+
+  /** The player's match, while it has a game that is called or under way. */
+  get match() {
+    const { tournament, me } = this.#follower;
+    const match = tournament.match(tournament.entrant(me)?.match);
+    return match?.race ? match : null;
+  }
+
+  /** The game that is waiting for this player to say ready. */
+  get called() {
+    const { match } = this;
+    const waits = match?.missing.includes(this.#follower.me ?? "") && match.race !== this.race;
+    return (waits && match?.race) || null;
+  }
+
+  /** Join the current game, saying ready if it waits for that. */
+  sit() {
+    const [race, ready] = [this.match?.race, this.called !== null];
+    if (!race) return;
+    this.leave();
+    [this.race, this.fault] = [race, null];
+    const onTable = () => {
+      this.atTable = this.#page.hidden = true;
+      this.#changed();
+    };
+    const onFault = (/** @type {{code: string}} */ { code }) => {
+      this.leave();
+      this.fault = { race, code };
+    };
+    const sitting = { token: this.#token, ready, onTable, onFault, onLeave: () => this.leave() };
+    sitAt(this.#table, race, sitting, this.#sitting.signal);
+  }
+
+  leave() {
+    this.#sitting.abort();
+    this.#sitting = new AbortController();
+    clearInterval(this.#returning);
+    this.#returning = 0;
+    this.race = null;
+    fill(this.#table);
+    if (this.atTable) {
+      closeDialogs();
+      this.atTable = this.#page.hidden = false;
+      this.#page.querySelector("h1")?.focus();
+    }
+    this.#changed();
+  }
+
+  /** @param {string} [token] The entrant's. */
+  update(token = "") {
+    const { me, tournament } = this.#follower;
+    const { match, called } = this;
+    this.#token = token;
+    // Only on arriving: a page left open elsewhere must not snatch the seat from the one in use.
+    if (me && me !== this.#resumed) {
+      this.#resumed = me;
+      if (!called) this.sit();
+    }
+    const over = this.race !== null && this.race !== match?.race;
+    if (over && !this.atTable) this.leave();
+    else if (over) this.#returning ||= setInterval(() => this.#returnUnlessBusy(), LINGER_MS);
+
+    const calling = this.atTable && called && match;
+    redraw(
+      this.#strip,
+      calling && [called, match.no_show_at],
+      () =>
+        calling && [
+          h(
+            "p",
+            {},
+            h(
+              "b",
+              {},
+              matchInWords(tournament, match),
+              " ",
+              match.no_show_at !== null && timeLeft(match.no_show_at),
+            ),
+            h("small", {}, audienceOf(tournament, match.bracket).join(" ")),
+          ),
+          button("I’m ready", () => this.sit(), { look: "primary" }),
+        ],
+    );
+  }
+
+  #returnUnlessBusy() {
+    if (!document.querySelector("klondike-review, dialog[open]")) this.leave();
+  }
+}

@@ -1,0 +1,172 @@
+/**
+ * `/t/ID/projector`: one screenful for the room, which needs no hand on it. It holds no key or token
+ * and asks for no boards, so the only cards that it can show are those of a finished game's replay.
+ */
+
+import { ApiError } from "../../common/api.js";
+import { fill, h, redraw } from "../../common/dom.js";
+import { Follower, lookUp } from "../follower.js";
+import { keepPainted, timeBefore, timeLeft } from "../gauges.js";
+import { coalesced, stayAwake } from "../parts.js";
+import { medallists, podium } from "../sheets/podium.js";
+import { soonest } from "../tournament.js";
+import { formatInBrief, progressInWords, spaced } from "../words.js";
+import { Encore, bestGame } from "./encore.js";
+import { Roll, dealLines, missingLines, pairingLines, standingLines } from "./rolls.js";
+
+/** @import {Tournament} from "../tournament.js" */
+
+const PAGE_MS = 7000;
+/** How many lines a full-height column holds. */
+const ROWS = 12;
+
+/** @param {string} code */
+export async function open(code) {
+  const root = document.body.appendChild(h("main", { class: "projector felt" }));
+  const say = (/** @type {string} */ words) => fill(root, h("h1", {}, words));
+  const found = await lookUp(code, () => say("Connecting…"));
+  if (found instanceof ApiError) say("There is no such tournament. Check the link.");
+  else project(found, root);
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {HTMLElement} root
+ */
+function project(tournament, root) {
+  const [header, footer] = [h("header"), h("footer")];
+  const [titles, clock, join, notice] = [
+    h("div"),
+    h("p", { class: "round-clock" }),
+    h("div", { class: "join" }),
+    h("p", { class: "notice" }),
+  ];
+  const [standings, missing, games] = [
+    new Roll("standing-roll"),
+    new Roll("missing-roll"),
+    new Roll("game-roll"),
+  ];
+  const [feature, encore] = [h("section", { class: "feature" }), new Encore()];
+  const side = h(
+    "div",
+    { class: "beside" },
+    feature,
+    missing.element,
+    encore.element,
+    games.element,
+  );
+  fill(root, fill(header, titles, clock), standings.element, side, fill(footer, notice, join));
+  let page = 0;
+  const follower = new Follower(tournament, coalesced(draw));
+  const paint = keepPainted(follower);
+  setInterval(() => (page++, draw()), PAGE_MS);
+  stayAwake();
+  draw();
+
+  function draw() {
+    const { settings, phase, state, announcement, field } = tournament;
+    const progress = progressInWords(tournament);
+    document.title = `Projector · ${settings.name}`;
+    root.dataset.phase = phase;
+    redraw(titles, [settings, progress], () => [
+      h("h1", {}, h("bdi", {}, settings.name)),
+      h("p", {}, h("b", {}, progress), formatInBrief(settings).join(" · ")),
+    ]);
+    const timing = clockOf(tournament);
+    redraw(
+      clock,
+      timing,
+      () =>
+        timing && [
+          h("small", {}, timing.words),
+          timing.date ? timeBefore(timing.at) : timeLeft(timing.at),
+        ],
+    );
+    const words = follower.lost ? "Reconnecting…" : announcement?.details.text;
+    redraw(notice, words, () => words && h("span", { dir: "auto" }, words));
+    const joinable = settings.registration === "open" && !tournament.over;
+    redraw(
+      join,
+      [phase, state.url, joinable],
+      () => phase !== "registration" && invitation(tournament, joinable),
+    );
+
+    const title = phase === "registration" ? `Players: ${field.length}` : "Standings";
+    standings.draw([title], standingLines(tournament), {
+      page,
+      rows: ROWS,
+      columns: field.length > ROWS ? 2 : 1,
+    });
+    const best = medallists(tournament);
+    feature.hidden = phase === "running";
+    redraw(feature, [phase, state.url, joinable, best], () =>
+      phase === "registration"
+        ? invitation(tournament, joinable)
+        : best.length > 0 && podium(tournament),
+    );
+    drawRound();
+    paint();
+  }
+
+  function drawRound() {
+    const running = tournament.phase === "running";
+    const deal = tournament.live.find((match) => tournament.isDeal(match));
+    const absent = running ? tournament.missing() : [];
+    const game = running && !tournament.live.length ? bestGame(tournament) : null;
+    encore.show(game);
+
+    const deadline = soonest(absent.map(({ match }) => match.no_show_at));
+    const missingRows = !absent.length
+      ? 0
+      : deal
+        ? ROWS
+        : Math.min(Math.ceil(absent.length / 3), 4);
+    const heading = [`Missing: ${absent.length}`, ...(deadline === null ? [] : [deadline])];
+    missing.draw(heading, missingLines(absent), { page, rows: missingRows, columns: deal ? 2 : 3 });
+    missing.element.hidden = !absent.length;
+
+    const lines = !running ? [] : deal ? dealLines(tournament, deal) : pairingLines(tournament);
+    const rows = game ? Math.min(lines.length, 4) : ROWS - (missingRows && missingRows + 2);
+    const title = deal ? `${deal.title}: cards up` : tournament.live.length ? "Pairings" : "Next";
+    games.draw([title], lines, { page, rows, columns: 1, ranked: deal !== undefined });
+    games.element.hidden = !lines.length || rows <= 0;
+  }
+}
+
+/**
+ * The clock that the room most wants.
+ * @param {Tournament} tournament
+ * @returns {{words: string, at: number, date?: boolean} | null}
+ */
+function clockOf({ phase, settings, state, matches, live }) {
+  if (phase === "registration")
+    return settings.starts_at ? { words: "Starts in", at: settings.starts_at, date: true } : null;
+  if (phase !== "running") return null;
+  const ends = live.flatMap(({ ends_at }) => ends_at ?? []);
+  /** @type {[string, number | null][]} */
+  const clocks = [
+    ["Arena ends in", state.arena_ends_at],
+    ["Time left", ends.length ? Math.max(...ends) : null],
+    ["Be ready within", soonest(live.map(({ no_show_at }) => no_show_at))],
+    ["Next round in", soonest(matches.map(({ calls_at }) => calls_at))],
+  ];
+  const [words, at] = clocks.find(([, time]) => time !== null) ?? [];
+  return words && at ? { words, at } : null;
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {boolean} joinable
+ */
+function invitation({ id, state }, joinable) {
+  return [
+    h("img", { src: `/api/tournaments/${id}/qr.svg`, alt: "The tournament link as a QR code" }),
+    h(
+      "p",
+      {},
+      h("span", {}, `${joinable ? "Join" : "Follow"} at `, h("b", {}, new URL(state.url).host)),
+      h("strong", {}, spaced(id)),
+      state.local_only && h("small", {}, "This computer only: start the server with --lan"),
+    ),
+  ];
+}

@@ -1,0 +1,341 @@
+/** A tournament's settings as form controls: one table, for creating and for amending. */
+
+import { fill, h } from "../common/dom.js";
+import { duration, presetTitle } from "../common/words.js";
+import { field, menu, toggle } from "../play/dialogs.js";
+import { ruleFields, rulesFrom } from "../play/rule-fields.js";
+import { FORMATS, span } from "./words.js";
+
+/** @import {Options} from "../common/protocol.js" */
+/** @import {Settings} from "./protocol.js" */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} name As in the API; `final.hold` is a field of `final`.
+ * @property {string} label
+ * @property {unknown} usual Its default, and its value wherever it does not apply.
+ * @property {"switch" | "date" | "text" | {min: number, max: number, placeholder?: string} | [unknown, string][]} control
+ * @property {string} [detail]
+ * @property {(values: Record<string, any>) => unknown} [applies] Given the settings above it.
+ */
+
+/** @type {(seconds: number[]) => [number, string][]} */
+const times = (seconds) => seconds.map((value) => [value, duration(value)]);
+/** @type {[number, string][]} */
+const GAMES = [1, 3, 5, 7].map((games) => [games, games > 1 ? `Best of ${games}` : "One game"]);
+/** @type {[string, string][]} */
+const AUDIENCES = [
+  ["sealed", "After each game"],
+  ["delayed", "With a delay"],
+  ["open", "Live"],
+];
+const DELAYS = times([30, 60, 120, 300, 600]);
+/** @type {(...formats: string[]) => NonNullable<Setting["applies"]>} */
+const only =
+  (...formats) =>
+  ({ format }) =>
+    formats.includes(format);
+const knockout = only("single", "double");
+/** @type {NonNullable<Setting["applies"]>} */
+const hasFinal = (values) => knockout(values) || values.top_cut;
+/** @type {NonNullable<Setting["applies"]>} */
+const hasMatches = (values) => values.format !== "duplicate" || values.top_cut;
+
+/** @type {(name: string, label: string, usual: unknown, control: Setting["control"], more?: Partial<Setting>) => Setting} */
+const setting = (name, label, usual, control, more) => ({ name, label, usual, control, ...more });
+
+/**
+ * @param {Options} options
+ * @returns {Record<string, Setting[]>}
+ */
+function settingsByGroup({ presets, deals }) {
+  const formats = Object.entries(FORMATS).map(
+    ([name, { title }]) => /** @type {[string, string]} */ ([name, title]),
+  );
+  return {
+    Format: [
+      setting("name", "Name", "Klondike tournament", "text"),
+      setting("format", "Format", "duplicate", formats),
+      setting(
+        "rounds",
+        "Rounds",
+        null,
+        { min: 1, max: 100, placeholder: "The usual" },
+        { applies: only("duplicate", "swiss", "round-robin") },
+      ),
+      setting(
+        "drop_worst",
+        "Worst deals dropped",
+        0,
+        { min: 0, max: 10 },
+        { applies: only("duplicate") },
+      ),
+      setting(
+        "duration",
+        "The arena lasts",
+        1800,
+        [15, 30, 45, 60, 90, 120].map((minutes) => [60 * minutes, span(60 * minutes)]),
+        { applies: only("arena") },
+      ),
+      setting(
+        "top_cut",
+        "Then a knockout",
+        null,
+        [
+          [null, "None"],
+          ...[2, 4, 8, 16, 32].map(
+            (size) => /** @type {[number, string]} */ ([size, `Of the top ${size}`]),
+          ),
+        ],
+        { applies: (values) => !knockout(values) },
+      ),
+      setting("best_of", "Each match", 1, GAMES, { applies: hasMatches }),
+      setting("third_place", "Match for third place", false, "switch", {
+        applies: (values) => values.format === "single" || values.top_cut,
+      }),
+      setting("reset", "Final reset", true, "switch", {
+        applies: only("double"),
+        detail: "Nobody goes out on their first loss",
+      }),
+    ],
+    "The final": [
+      setting(
+        "final.best_of",
+        "Length of the final",
+        null,
+        [[null, "As other matches"], ...GAMES],
+        { applies: hasFinal },
+      ),
+      setting(
+        "final.spectators",
+        "The final’s boards are public",
+        null,
+        [[null, "As other matches"], ...AUDIENCES],
+        { applies: hasFinal },
+      ),
+      setting("final.delay", "The final’s delay", null, DELAYS, {
+        applies: (values) => values["final.spectators"] === "delayed",
+      }),
+      setting("final.hold", "Hold the final", false, "switch", {
+        applies: hasFinal,
+        detail: "It waits for you, and so for your caster",
+      }),
+    ],
+    Entry: [
+      setting("registration", "Who may enter", "open", [
+        ["open", "Anyone with the link"],
+        ["invited", "Only those I add"],
+      ]),
+      setting("capacity", "Most players", null, { min: 2, max: 2000, placeholder: "No cap" }),
+      setting("starts_at", "Start", null, "date", { detail: "Blank: when you say" }),
+      setting("ends_at", "End by", null, "date", {
+        detail: "No round starts that could overrun",
+        applies: (values) => !knockout(values),
+      }),
+      setting(
+        "check_in",
+        "Check-in",
+        null,
+        [
+          [null, "Not needed"],
+          ...times([300, 900, 1800, 3600]).map(
+            ([value, words]) => /** @type {[number, string]} */ ([value, `${words} before`]),
+          ),
+        ],
+        { detail: "Whoever has not checked in is left out" },
+      ),
+      setting("seeding", "Seeding", "order", [
+        ["order", "In order of entry"],
+        ["rating", "By rating"],
+        ["lot", "By lot"],
+      ]),
+    ],
+    "Running it": [
+      setting("in_person", "Everyone is in one room", false, "switch", {
+        detail: "Shows the room who is missing, and waits longer",
+      }),
+      setting(
+        "no_show",
+        "No-show clock",
+        null,
+        [[null, "The usual"], ...times([30, 60, 120, 180, 300, 600])],
+        { detail: "Usually 1 minute, or 3 in one room" },
+      ),
+      setting("manual_rounds", "Start each round by hand", false, "switch"),
+      setting("rest", "Rest between rounds", 20, [[0, "None"], ...times([10, 20, 60, 120, 300])]),
+    ],
+    "Each game": [
+      setting(
+        "preset",
+        "Game",
+        "classic",
+        Object.keys(presets).map((name) => [name, presetTitle(name)]),
+      ),
+      setting(
+        "deal",
+        "Deal",
+        "winnable",
+        deals.map((kind) => [kind, kind[0].toUpperCase() + kind.slice(1)]),
+      ),
+      setting("ranking", "Winner", "time", [
+        ["time", "Fastest"],
+        ["moves", "Fewest moves"],
+        ["score", "Highest score"],
+      ]),
+      setting("time_limit", "Time limit", 360, times([60, 120, 180, 240, 300, 360, 480, 600, 900])),
+      setting(
+        "finish_window",
+        "After the first finish",
+        15,
+        [[0, "End at once"], ...times([15, 30, 60, 120])],
+        { applies: hasMatches },
+      ),
+      setting("countdown", "Countdown", 5, [[0, "None"], ...times([3, 5, 10, 30])]),
+    ],
+    "Who sees the boards": [
+      setting("spectators", "Boards are public", "sealed", AUDIENCES, {
+        detail: "A racer can watch as anyone can",
+      }),
+      setting("delay", "Delay", null, DELAYS, {
+        applies: (values) => values.spectators === "delayed",
+      }),
+      setting("listed", "List the races on the Watch page", true, "switch"),
+    ],
+  };
+}
+
+export class SettingsForm {
+  element = h("div", { class: "settings" });
+  /** @type {Map<string, {setting: Setting, control: HTMLInputElement | HTMLSelectElement, line: HTMLElement}>} */
+  #lines = new Map();
+  #rules = h("div", { class: "fields" });
+  #presets;
+  #shown;
+
+  /**
+   * It must go inside a form.
+   * @param {Options} options
+   * @param {(name: string) => boolean} shown Which settings to offer. The others keep their values.
+   */
+  constructor(options, shown) {
+    this.#presets = options.presets;
+    this.#shown = shown;
+    for (const [title, settings] of Object.entries(settingsByGroup(options))) {
+      const lines = settings.map((setting) => {
+        const control = controlFor(setting);
+        const line = field(setting.label, control, setting.detail);
+        this.#lines.set(setting.name, { setting, control, line });
+        return line;
+      });
+      const rules = title === "Each game" && shown("rules");
+      const house = h("details", { class: "more" }, h("summary", {}, "House rules"), this.#rules);
+      this.element.append(
+        h("section", { class: "settings-group" }, h("h3", {}, title), lines, rules && house),
+      );
+    }
+    this.element.addEventListener("change", ({ target }) => {
+      if (target === this.#lines.get("preset")?.control) this.#showRules(null);
+      this.#values();
+    });
+    this.#showRules(null);
+    this.#values();
+  }
+
+  /** @param {Partial<Settings>} settings */
+  write(settings) {
+    const final = Object.entries(settings.final ?? {}).map(([name, value]) => [
+      `final.${name}`,
+      value,
+    ]);
+    for (const [name, value] of [...Object.entries(settings), ...final]) {
+      const line = this.#lines.get(String(name));
+      if (line) show(line.setting, line.control, value);
+    }
+    if (settings.preset) this.#showRules(settings.rules ?? null);
+    this.#values();
+  }
+
+  /** @returns {Settings} */
+  read() {
+    /** @type {any} */
+    const settings = { final: {} };
+    for (const [name, value] of Object.entries(this.#values())) {
+      const [first, second] = name.split(".");
+      if (second) settings.final[second] = value;
+      else settings[first] = value;
+    }
+    const form = this.#rules.closest("form");
+    /** @type {Record<string, unknown>} */
+    const preset = this.#presets[settings.preset];
+    const rules = Object.entries(form ? rulesFrom(new FormData(form)) : {});
+    const own = rules.filter(([name, value]) => value !== preset[name]);
+    return { ...settings, rules: own.length ? Object.fromEntries(own) : null };
+  }
+
+  /** @param {Settings["rules"]} own */
+  #showRules(own) {
+    fill(this.#rules, ruleFields({ ...this.#presets[this.#values().preset], ...own }));
+  }
+
+  /** Every value by name. Also hides the controls that do not apply. */
+  #values() {
+    /** @type {Record<string, any>} */
+    const values = {};
+    for (const [name, { setting, control, line }] of this.#lines) {
+      const applies = Boolean(setting.applies?.(values) ?? true);
+      values[name] = applies ? valueOf(setting, control) : setting.usual;
+      control.disabled = line.hidden = !applies || !this.#shown(name);
+    }
+    for (const group of this.element.children)
+      group.toggleAttribute("hidden", !group.querySelector(":scope > .field:not([hidden])"));
+    return values;
+  }
+}
+
+/** @param {Setting} setting */
+function controlFor({ name, usual, control }) {
+  if (control === "switch") return toggle(name, Boolean(usual));
+  if (control === "date") return h("input", { type: "datetime-local", name });
+  if (control === "text") return h("input", { type: "text", name, maxlength: 80, required: true });
+  if (!Array.isArray(control))
+    return h("input", { type: "number", name, value: String(usual ?? ""), ...control });
+  return menu(
+    name,
+    JSON.stringify(usual),
+    control.map(([value, words]) => [JSON.stringify(value), words]),
+  );
+}
+
+/**
+ * @param {Setting} setting
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ */
+function valueOf({ usual }, control) {
+  if (control instanceof HTMLSelectElement) return JSON.parse(control.value);
+  if (control.type === "checkbox") return control.checked;
+  if (!control.value.trim()) return usual;
+  if (control.type === "datetime-local") return new Date(control.value).getTime() / 1000;
+  return control.type === "number" ? Number(control.value) : control.value;
+}
+
+/**
+ * @param {Setting} setting
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {any} value
+ */
+function show({ name }, control, value) {
+  if (control instanceof HTMLSelectElement) {
+    const json = JSON.stringify(value);
+    // The API and the planner can set values that the menu does not offer.
+    if (![...control.options].some((option) => option.value === json)) {
+      if (value === null) return;
+      const count = /best_of|top_cut/.test(name);
+      control.append(h("option", { value: json }, count ? value : duration(value)));
+    }
+    control.value = json;
+  } else if (control.type === "checkbox") control.checked = value;
+  else if (control.type === "datetime-local" && value !== null) {
+    const local = value - 60 * new Date(value * 1000).getTimezoneOffset();
+    control.value = new Date(local * 1000).toISOString().slice(0, 16);
+  } else control.value = String(value ?? "");
+}

@@ -1,0 +1,41 @@
+/** The first three places of a finished tournament. */
+
+import { h, playerName } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { ordinal } from "../../common/words.js";
+import { score } from "../words.js";
+
+/** @import {Tournament} from "../tournament.js" */
+
+const MOST_ON_A_STEP = 3;
+
+/** @param {Tournament} tournament */
+export function medallists({ phase, field }) {
+  if (phase !== "ended") return [];
+  return field.filter(({ place, status }) => (place ?? 4) <= 3 && status !== "disqualified");
+}
+
+/** @param {Tournament} tournament */
+export function podium(tournament) {
+  const best = medallists(tournament);
+  const steps = [1, 2, 3].map((place) => {
+    const sharing = best.filter((entrant) => entrant.place === place);
+    if (!sharing.length) return null;
+    const { points } = sharing[0];
+    const others = sharing.length - MOST_ON_A_STEP;
+    return h(
+      "li",
+      { "data-place": place },
+      place === 1 && icon("crown"),
+      sharing.slice(0, MOST_ON_A_STEP).map(playerName),
+      others > 0 && h("span", {}, `and ${others} more`),
+      h(
+        "div",
+        { class: "step figures" },
+        h("b", {}, ordinal(place)),
+        points !== null && h("span", {}, `${score(points)} ${points === 1 ? "point" : "points"}`),
+      ),
+    );
+  });
+  return h("ol", { class: "rostrum", "aria-label": "Podium" }, steps);
+}

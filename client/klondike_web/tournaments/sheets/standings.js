@@ -1,0 +1,148 @@
+/** The table: before the start who has entered, and afterwards how they stand. */
+
+import { h, playerName, redraw } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { gauge } from "../gauges.js";
+import { redrawEach } from "../parts.js";
+import { hasLeft } from "../tournament.js";
+import { STATUSES, matchInWords, score } from "../words.js";
+import { resultFor } from "./match.js";
+import { Shortlist } from "./shortlist.js";
+
+/** @import {Entrant, Match} from "../protocol.js" */
+/** @import {Viewing} from "./match.js" */
+
+const RECENT_RESULTS = 8;
+
+export class Standings {
+  #shortlist = new Shortlist("player");
+  #head = h("tr");
+  #body = h("tbody");
+  #table = h("table", { class: "ladder figures" }, h("thead", {}, this.#head), this.#body);
+  #nobody = h("p", { class: "nothing-yet" }, "Nobody has entered yet.");
+  element = h("div", {}, this.#shortlist.search, this.#table, this.#nobody, this.#shortlist.more);
+
+  /** @param {Viewing} viewing */
+  draw(viewing) {
+    const { tournament, me, onEntrant } = viewing;
+    const { entrants, settings } = tournament;
+    const started = entrants.some(({ place }) => place !== null);
+    const columns = {
+      started,
+      points: entrants.some(({ points }) => points !== null),
+      rating: !started && settings.seeding === "rating",
+      tiebreaks: [...new Set(entrants.flatMap(({ tiebreaks }) => Object.keys(tiebreaks)))],
+    };
+    this.#nobody.hidden = !(this.#table.hidden = !entrants.length);
+    const th = (/** @type {string} */ words, look = "", unseen = false) =>
+      h(
+        "th",
+        { class: look, scope: "col" },
+        h("span", { class: unseen && "visually-hidden" }, words),
+      );
+    redraw(this.#head, columns, () => [
+      th(started ? "Place" : "Seed", "rank", true),
+      th("Player", "who"),
+      started && th("Results", "form"),
+      columns.rating && th("Rating"),
+      columns.tiebreaks.map((name) => th(name, "tiebreak")),
+      columns.points && th("Points", "points"),
+      onEntrant && th("Manage", "manage", true),
+    ]);
+
+    /** @type {Map<string | null, Match[]>} */
+    const played = new Map(entrants.map(({ id }) => [id, []]));
+    for (const match of tournament.matches)
+      if (match.outcome) for (const id of match.players) played.get(id)?.push(match);
+    const rows = this.#shortlist.of(entrants, {
+      names: ({ name }) => [name],
+      pinned: ({ id }) => id === me,
+      again: () => this.draw(viewing),
+    });
+    const order = new Map(tournament.field.map(({ id }, index) => [id, index + 1]));
+    const factsOf = (/** @type {Entrant} */ entrant) => {
+      const match = tournament.match(entrant.match);
+      return {
+        entrant,
+        columns,
+        rank: started ? entrant.place : order.get(entrant.id),
+        own: entrant.id === me,
+        note: noteOn(viewing, entrant, match),
+        race: match?.state === "playing" ? match.race : null,
+        results: (played.get(entrant.id) ?? []).slice(-RECENT_RESULTS).map((done) => ({
+          ...resultFor(tournament, done, entrant.id),
+          about: matchInWords(tournament, done),
+        })),
+      };
+    };
+    redrawEach(this.#body, rows, factsOf, (entrant) => {
+      const { rank, own, note, race, results } = factsOf(entrant);
+      const manage = { class: "button quiet square small", "data-key": entrant.id };
+      return h(
+        "tr",
+        { "data-entrant": entrant.id, "data-own": own, "data-left": hasLeft(entrant) },
+        h("td", { class: "rank" }, rank),
+        h(
+          "th",
+          { class: "who", scope: "row" },
+          h(
+            "div",
+            {},
+            playerName(entrant),
+            note && h("small", { "data-note": note }, note),
+            race && gauge(race, entrant.id),
+          ),
+        ),
+        started &&
+          h(
+            "td",
+            { class: "form" },
+            results.map(({ sign, kind, words, about }) => {
+              const title = `${about}: ${words}`;
+              return h(
+                "span",
+                { "data-kind": kind, role: "img", "aria-label": title, title },
+                sign,
+              );
+            }),
+          ),
+        columns.rating && h("td", {}, entrant.rating),
+        columns.tiebreaks.map((name) =>
+          h(
+            "td",
+            { class: "tiebreak" },
+            name in entrant.tiebreaks && score(entrant.tiebreaks[name]),
+          ),
+        ),
+        columns.points &&
+          h("td", { class: "points" }, entrant.points !== null && score(entrant.points)),
+        onEntrant &&
+          h(
+            "td",
+            { class: "manage" },
+            h(
+              "button",
+              {
+                ...manage,
+                "aria-label": `Manage ${entrant.name}`,
+                onclick: () => onEntrant(entrant.id),
+              },
+              icon("pencil"),
+            ),
+          ),
+      );
+    });
+  }
+}
+
+/**
+ * @param {Viewing} viewing
+ * @param {Entrant} entrant
+ * @param {Match | null} match
+ */
+function noteOn({ tournament }, { id, status }, match) {
+  if (match?.state === "called" && match.missing.includes(id)) return "Missing";
+  if (status === "eliminated" && tournament.over) return "";
+  const checking = tournament.phase === "registration" && tournament.settings.check_in;
+  return status === "in" && checking ? "Checked in" : STATUSES[status];
+}
