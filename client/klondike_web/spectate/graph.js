@@ -20,6 +20,7 @@ export class LeadGraph {
     "aria-label": "Lead graph: cards up over time",
   });
   #labels = h("div", { class: "graph-labels figures", "aria-hidden": "true" });
+  #shown = "";
   /** The area that time and cards span, for laying things over. */
   plot = h("div", { class: "plot" }, this.#lines, this.#labels);
   element = h("div", { class: "graph" }, this.plot);
@@ -30,6 +31,16 @@ export class LeadGraph {
    * @param {{now: number, span: number, chosen?: string | null}} frame Lines end at `now`, and the graph at `span`.
    */
   show(runners, points, { now, span, chosen }) {
+    // A live race asks many times a second, mostly for a line that has grown by less than a pixel.
+    const lengths = runners.slice(0, IN_GREY).map(({ id }) => [id, points[id]?.length]);
+    const summary = JSON.stringify([
+      Math.round(now / 500),
+      Math.round(span / 500),
+      chosen,
+      lengths,
+    ]);
+    if (summary === this.#shown) return;
+    this.#shown = summary;
     const most = Object.values(points)
       .flat()
       .reduce((most, [, cards]) => Math.max(most, cards), 0);

@@ -75,3 +75,8 @@ export function oncePerFrame(draw) {
     });
   };
 }
+
+/** @param {string} id */
+export function tournamentLink(id) {
+  return control("crown", "Tournament", `/t/${id}`);
+}

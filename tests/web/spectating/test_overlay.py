@@ -77,3 +77,33 @@ async def test_an_overlay_comes_back_by_itself_after_the_server_is_killed(open_p
             await north.play(race, SOLUTION[4:9], first=5)
             await expect_board(page, north, SOLUTION[:9])
             await expect(page.get_by_text("reconnecting")).to_have_count(0)
+
+
+async def test_an_overlay_waits_for_a_tournaments_race_and_gives_its_title(track, spectate):
+    settings = {"format": "single", "deal": "random", "countdown": 0, "rest": 0}
+    made = await track.call("POST", "/api/tournaments", await track.guest(), json=settings)
+    tournament = made.raise_for_status().json()
+    path, desk = f"/api/tournaments/{tournament['id']}", tournament["desk_url"].partition("#")[2]
+
+    async def act(**fields):
+        answer = await track.call("POST", f"{path}/acts", {"token": desk}, json=fields)
+        return answer.raise_for_status().json()
+
+    page = await spectate(f"/overlay?tournament={tournament['id']}")
+    await expect(page.get_by_text("Waiting for the next race")).to_be_visible()
+    links = (await act(act="add", entrants=[{"name": "North"}, {"name": "Left"}]))["links"]
+    follower = await track.connect()
+    await follower.send("follow", tournament=tournament["id"])
+    await act(act="start")
+    called = await follower.until(
+        "tournament", where=lambda update: any(match["race"] for match in update["matches"])
+    )
+    race = next(match["race"] for match in called["matches"] if match["race"])
+    await begin(race, [await track.join(race, link) for link in links])
+    await expect(page.get_by_role("heading")).to_have_text("Final")
+    await expect(page.locator(".lane")).to_have_count(2)
+
+    await page.goto(f"/watch/{race}")
+    await expect(page.get_by_role("link", name="Tournament")).to_have_attribute(
+        "href", f"/t/{tournament['id']}"
+    )

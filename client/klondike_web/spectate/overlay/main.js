@@ -1,8 +1,9 @@
-/** The stream overlay: /overlay/CODE follows a link, and /overlay?player=ID follows a player. */
+/** The stream overlay: it follows a link (/overlay/CODE), a `player` or a `tournament`. */
 
 import { api } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
 import { presetTitle } from "../../common/words.js";
+import { featuredRace } from "../../tournaments/featured.js";
 import { Feed } from "../feed.js";
 import { isPassing, keepTrying, newestRace, raceAfter } from "../following.js";
 import { idInPath, oncePerFrame } from "../parts.js";
@@ -15,9 +16,13 @@ import { Track } from "../track.js";
 /** @import {Runner} from "../runners.js" */
 
 const TICK_MS = 250;
+/** A tournament nearly always has another race on, which would sweep a result away unread. */
+const LINGER_MS = 5000;
+const WAITING = "Waiting for the next race";
 
 const query = new URLSearchParams(location.search);
 const player = query.get("player")?.trim() ?? "";
+const tournament = query.get("tournament")?.trim().toLowerCase() ?? "";
 const options = {
   boards: isOn("boards"),
   live: isOn("live"),
@@ -40,8 +45,10 @@ const redraw = oncePerFrame(draw);
 let tables = new Map();
 /** @type {Feed | null} */
 let feed = null;
-/** @type {{id: string, since: number} | null} The followed player's newest race, and when it was noticed. */
+/** @type {{id: string, since: number} | null} The race to go on to, and when it was noticed. */
 let noticed = null;
+/** @type {Map<string, string>} What a tournament calls each race: `Semi-final`. */
+const titles = new Map();
 
 /** @param {string} name */
 function isOn(name) {
@@ -68,13 +75,27 @@ function watch(id) {
   tables = arrange(boards, tables, [], () => new Table());
 }
 
-async function followPlayer() {
-  const { id } = await api("GET", `/api/players/${encodeURIComponent(player)}/race`);
+/**
+ * Go on to a race that has just been noticed, but not before the one on screen has been seen out.
+ * @param {string} id
+ * @param {number} lingerMs How long a result stays up.
+ */
+function moveOn(id, lingerMs) {
   if (id === feed?.id) return;
   if (!noticed || noticed.id !== id) noticed = { id, since: performance.now() };
-  // A delayed view is given the time to reach the moment at which the player moved on.
-  if (!feed || feed.over || performance.now() - noticed.since >= feed.vantage.delay * 1000)
-    watch(id);
+  const wait = feed ? lingerMs + (feed.over ? 0 : feed.vantage.delay * 1000) : 0;
+  if (performance.now() - noticed.since >= wait) watch(id);
+}
+
+async function followPlayer() {
+  moveOn((await api("GET", `/api/players/${encodeURIComponent(player)}/race`)).id, 0);
+}
+
+async function followTournament() {
+  const match = await featuredRace(tournament, feed?.id ?? null);
+  if (!match) return void (feed || setText(notice, WAITING));
+  titles.set(match.race, match.title);
+  moveOn(match.race, LINGER_MS);
 }
 
 async function followLink() {
@@ -104,7 +125,10 @@ function draw() {
   scoreboard.hidden = false;
   scoreboard.dataset.race = race.race;
   scoreboard.classList.toggle("urgent", clock.urgent);
-  setText(title, result ? victory(runners) : presetTitle(race.settings.preset));
+  setText(
+    title,
+    result ? victory(runners) : (titles.get(race.race) ?? presetTitle(race.settings.preset)),
+  );
   setText(time, clock.time);
   setText(
     note,
@@ -125,14 +149,10 @@ function draw() {
 
 document.documentElement.style.fontSize = `${options.scale * 24}px`;
 document.body.append(h("main", {}, scoreboard, notice, boards));
-if (player || idInPath()) {
+if (player || tournament || idInPath()) {
   setInterval(redraw, TICK_MS);
-  keepTrying(player ? followPlayer : followLink, (error) => {
-    if (!feed)
-      setText(
-        notice,
-        isPassing(error) ? "Connecting…" : player ? "Waiting for the next race" : error.message,
-      );
+  keepTrying(player ? followPlayer : tournament ? followTournament : followLink, (error) => {
+    if (!feed) setText(notice, isPassing(error) ? "Connecting…" : player ? WAITING : error.message);
   });
 } else {
   setText(

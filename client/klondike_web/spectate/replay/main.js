@@ -45,7 +45,7 @@ async function openRace(id) {
       main,
       complaint,
       placard(
-        code === "sealed" ? "This race is not over yet" : "No replay here",
+        code === "sealed" ? "This replay is still sealed" : "No replay here",
         error.message,
         way,
       ),

@@ -1,9 +1,10 @@
 /** A whole replay on screen. The replay page shows one, and so does the watch page at a race's end. */
 
+import { api } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
 import { clock, presetTitle, rulesInBrief } from "../../common/words.js";
 import { Heading } from "../heading.js";
-import { control, oncePerFrame } from "../parts.js";
+import { control, oncePerFrame, tournamentLink } from "../parts.js";
 import { billing, headline, victory } from "../runners.js";
 import { Stage } from "../stage.js";
 import { Track } from "../track.js";
@@ -57,6 +58,7 @@ export class ReplayViewer {
       control("bolt", "Race this deal", dealAddress(replay), "primary"),
       control("download", "Download", () => download(json, replay.race)),
     );
+    if (hosted) this.#linkTournament(replay.race);
     this.element = h(
       "div",
       { class: "arena", "data-mode": "replay" },
@@ -77,6 +79,17 @@ export class ReplayViewer {
     this.#lifetime.abort();
     this.transport.pause();
     this.#stage.close();
+  }
+
+  /**
+   * A replay does not name its tournament, but the server knows.
+   * @param {string} race
+   */
+  async #linkTournament(race) {
+    // Asking for a board that nobody has keeps the answer small.
+    const snapshot = await api("GET", `/api/races/${race}?live=true&board=-`).catch(() => null);
+    const tournament = snapshot?.race.tournament;
+    if (tournament) this.#heading.controls.prepend(tournamentLink(tournament));
   }
 
   /** @param {KeyboardEvent} event */

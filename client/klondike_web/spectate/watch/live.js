@@ -11,7 +11,7 @@ import {
 } from "../../common/words.js";
 import { LeadGraph } from "../graph.js";
 import { Heading } from "../heading.js";
-import { control, oncePerFrame } from "../parts.js";
+import { control, oncePerFrame, tournamentLink } from "../parts.js";
 import { billing, headline, named, victory } from "../runners.js";
 import { raceClock, seriesInWords, seriesScore } from "../scoreboard.js";
 import { Stage } from "../stage.js";
@@ -103,7 +103,7 @@ export class LiveRace {
   }
 
   /** @param {RaceUpdate} race */
-  #drawHeading({ race: id, players, settings, phase, series }) {
+  #drawHeading({ race: id, players, settings, phase, series, tournament }) {
     const feed = this.#feed;
     const { delay } = feed.vantage;
     const running = delay ? `${duration(delay)} behind` : "Live";
@@ -124,9 +124,10 @@ export class LiveRace {
     ]);
     this.#heading.setClock(raceClock(feed));
     const switchable = settings.spectators === "delayed" && !feed.key && !feed.over;
-    const joinable = phase === "lobby" && players.length < settings.seats;
+    const joinable = phase === "lobby" && !tournament && players.length < settings.seats;
     redraw(this.#heading.controls, [phase, switchable, feed.live, joinable], () => [
       joinable && control("people", "Take a seat", `/r/${series.id}`, "primary"),
+      tournament && tournamentLink(tournament),
       phase === "ended" && control("play", "Replay", `/replay/${id}`, "primary"),
       switchable &&
         control(feed.live ? "card" : "bolt", feed.live ? "Delayed boards" : "Live counts", () =>

@@ -6,6 +6,9 @@ import { named } from "../runners.js";
 
 /** @import {Feed} from "../feed.js" */
 
+/** Among the choices of what to follow; no player's id looks like it. */
+const TOURNAMENT = "the tournament";
+
 /** @param {Feed} feed */
 export function offerOverlay({ race, key }) {
   if (!race) return;
@@ -14,6 +17,7 @@ export function offerOverlay({ race, key }) {
     "select",
     {},
     h("option", { value: "" }, "This race and its rematches"),
+    race.tournament && h("option", { value: TOURNAMENT }, "This tournament"),
     people.map((player) =>
       h("option", { value: player.id }, `${named(player)}, from race to race`),
     ),
@@ -27,7 +31,8 @@ export function offerOverlay({ race, key }) {
   const update = () => {
     live.disabled = boards.checked || key !== "";
     const url = new URL(follow.value ? "/overlay" : `/overlay/${race.series.id}`, location.origin);
-    if (follow.value) url.searchParams.set("player", follow.value);
+    if (follow.value === TOURNAMENT) url.searchParams.set("tournament", race.tournament ?? "");
+    else if (follow.value) url.searchParams.set("player", follow.value);
     if (boards.checked) url.searchParams.set("boards", "1");
     if (live.checked && !live.disabled) url.searchParams.set("live", "1");
     url.hash = key;
