@@ -75,19 +75,34 @@ def _sure_games(settings: TournamentSettings, players: int) -> int:
     return matches * usual
 
 
+def _by_the_end_time(settings: TournamentSettings, players: int) -> tuple[float, int]:
+    """The worst case and the sure games, as a points format stops in time for ``ends_at``."""
+    name, cut = settings.format, cut_seconds(settings, players)
+    worst = _stage_seconds(settings, name, players) + cut
+    if settings.starts_at is None or settings.ends_at is None or FORMATS[name].KNOCKOUT:
+        return worst, _sure_games(settings, players)
+    window, match = settings.ends_at - settings.starts_at, _match_seconds(settings, name)
+    # Nobody rests before the first round.
+    spare = window - cut - match + settings.rest
+    if spare < 0:
+        return worst, 0
+    rounds = min(FORMATS[name].length(players, settings.options).rounds, 1 + int(spare // match))
+    shortened = replace(settings, rounds=rounds, duration=min(settings.duration, spare))
+    return min(worst, window), _sure_games(shortened, players)
+
+
 def _plan(settings: TournamentSettings, players: int, seconds: float) -> Plan:
     name = settings.format
     rounds = FORMATS[name].length(players, settings.options).rounds
     if settings.top_cut:
         rounds += FORMATS["single"].length(min(settings.top_cut, players), Options()).rounds
-    worst = ceil(_stage_seconds(settings, name, players) + cut_seconds(settings, players))
+    worst, sure = _by_the_end_time(settings, players)
     fault = None
     if players > settings.most_entrants:
         fault = f"It takes at most {settings.most_entrants} players."
     elif worst > seconds:
         fault = f"It could overrun by {ceil((worst - seconds) / 60)} min; shorten the time limit."
-    sure = _sure_games(settings, players)
-    return Plan(settings, rounds, worst, sure, fault is None, fault or _GOOD_FOR[name])
+    return Plan(settings, rounds, ceil(worst), sure, fault is None, fault or _GOOD_FOR[name])
 
 
 def _as_format(settings: TournamentSettings, name: FormatName, players: int) -> TournamentSettings:

@@ -39,6 +39,7 @@ def test_a_field_too_big_for_a_format_is_not_offered_it():
         (9, {"format": "swiss", "rounds": 5, "top_cut": 4}, 7, 770, 4),
         (9, {"format": "duplicate", "rounds": 4, "best_of": 3, "top_cut": 2}, 5, 440 + 310, 4),
         (9, {"format": "arena", "duration": 900}, 0, 1010, 4),
+        (9, {"format": "duplicate", "starts_at": 1000, "ends_at": 1320}, 6, 320, 3),
     ],
 )
 def test_the_worst_case_and_the_sure_games_add_up(players, settings, rounds, seconds, sure):

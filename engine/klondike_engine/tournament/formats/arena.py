@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations, permutations
 
+from msgspec.structs import replace
+
 from klondike_engine.tournament.formats import points
 from klondike_engine.tournament.formats.points import Result
 from klondike_engine.tournament.stage import Length, Match, Options, Slot, Stage, Standing
@@ -69,7 +71,7 @@ def _records(stage: Stage) -> dict[str, list[Result]]:
     for record in records.values():
         for index in range(len(record) - 1, 0, -1):
             if record[index].score == record[index - 1].score == 0.5:
-                record[index] = record[index]._replace(score=0.0)
+                record[index] = replace(record[index], score=0.0)
     return records
 
 

@@ -1,7 +1,10 @@
 """What the knockouts share: a fixed draw of ties, filled in from the seeds and the outcomes."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from math import inf
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from klondike_engine.tournament.formats.points import places_by, walkover
 from klondike_engine.tournament.stage import Bracket, Match, Outcome, Slot, Stage, Standing
@@ -9,7 +12,7 @@ from klondike_engine.tournament.stage import Bracket, Match, Outcome, Slot, Stag
 Source: TypeAlias = tuple[Literal["winner", "loser"], str]
 
 
-class Tie(NamedTuple):
+class Tie(Struct, frozen=True):
     """A place for a match. A draw lists each after those that it is filled from."""
 
     key: str
@@ -21,25 +24,20 @@ class Tie(NamedTuple):
     depth: int
     """How far a player has come who gets here and wins nothing more. Deeper places higher."""
     reset: bool = False
-    """Played only if the tie that it is filled from was won by its second side."""
+    """Played only if the tie just before it in the draw was won by its second side."""
 
 
-class _Side(NamedTuple):
+class _Side(Struct, frozen=True, eq=False):
     player: str | None
-    known: bool = True
     missed: bool = False
     """They come from a match that they were absent from."""
 
 
 _NOBODY = _Side(None)
-_UNKNOWN = _Side(None, known=False)
+_UNKNOWN = _Side(None)
 
-
-class _Filled(NamedTuple):
-    tie: Tie
-    sides: tuple[_Side, _Side]
-    match: Match | None
-    winner: str | None
+_Filled: TypeAlias = tuple[Tie, tuple[_Side, _Side], Match | None, str | None]
+"""A tie, its sides, its match and its winner."""
 
 
 def rounds_for(players: int) -> int:
@@ -115,7 +113,7 @@ def outline(draw: Sequence[Tie], stage: Stage) -> list[Slot]:
     """Leaves out the ties that nobody can reach."""
     slots: dict[str, Slot] = {}
     for tie, (first, second), _, _ in _fill(draw, stage):
-        if first == second == _NOBODY:
+        if first is _NOBODY and second is _NOBODY:
             continue
         sources = tuple(
             None if isinstance(source, int) or source[1] not in slots else source
@@ -130,56 +128,59 @@ def _fill(draw: Sequence[Tie], stage: Stage, *, pairing: bool = False) -> list[_
     """Each tie with its players and its match. A stale match counts as not yet paired."""
     paired = {match.key: match for match in stage.matches}
     arrivals: dict[Source | int, _Side] = {
-        index: _Side(player) for index, player in enumerate(stage.seeds)
+        index: _Side(player) for index, player in enumerate(stage.seeds) if player is not None
     }
-    won_by_second: set[str] = set()
-    filled = []
+    filled: list[_Filled] = []
     for tie in draw:
-        first, second = (arrivals.get(source, _NOBODY) for source in tie.sides)
-        if tie.reset and first.known and (second == _NOBODY or first.player not in won_by_second):
-            first = second = _NOBODY
+        first, second = arrivals.get(tie.sides[0], _NOBODY), arrivals.get(tie.sides[1], _NOBODY)
+        if tie.reset and first is not _UNKNOWN:
+            unbeaten = filled[-1][1][0]
+            if second is _NOBODY or first.player == unbeaten.player:
+                first = second = _NOBODY
         match, winner, loser = None, _UNKNOWN, _UNKNOWN
-        if first == second == _NOBODY:
+        if first is _NOBODY and second is _NOBODY:
             winner = loser = _NOBODY
-        elif first.known and second.known:
-            players = tuple(side.player for side in (first, second) if side.player is not None)
-            missed = {side.player for side in (first, second) if side.missed}
+        elif first is not _UNKNOWN and second is not _UNKNOWN:
             match = paired.get(tie.key)
             if match is None and pairing:
-                outcome = _unplayed(players, missed, stage.out)
-                match = Match(tie.key, tie.round, tie.title, players, outcome, tie.bracket)
-            elif match and not _follows(match, players, missed):
+                match = _new_match(tie, first, second, stage.out)
+            elif match and not _follows(match, first, second):
                 match = None
             if match and match.outcome:
-                winner, loser = _winner_and_loser(players, match.outcome)
-                if tie.bracket == "final" and second.player and winner.player == second.player:
-                    won_by_second.add(second.player)
+                winner, loser = _winner_and_loser(match.players, match.outcome.places)
         arrivals["winner", tie.key], arrivals["loser", tie.key] = winner, loser
-        filled.append(_Filled(tie, (first, second), match, winner.player))
+        filled.append((tie, (first, second), match, winner.player))
     return filled
 
 
-def _unplayed(
-    players: tuple[str, ...], missed: set[str | None], out: frozenset[str]
-) -> Outcome | None:
-    """How a tie is decided without a game, if it is. Only turning up ends a run of absence."""
-    if len(players) == 2 and out.isdisjoint(players):
-        return None
-    through = [player for player in players if player not in out and player not in missed]
-    if through and len(players) == 1:
-        return Outcome("bye", {players[0]: 1})
-    return walkover(through)
+def _players(first: _Side, second: _Side) -> tuple[str, ...]:
+    if first.player is None:
+        return () if second.player is None else (second.player,)
+    return (first.player,) if second.player is None else (first.player, second.player)
 
 
-def _follows(match: Match, players: tuple[str, ...], missed: set[str | None]) -> bool:
-    unearned = match.outcome and match.outcome.kind == "bye" and match.players[0] in missed
-    return match.players == players and not unearned
+def _new_match(tie: Tie, first: _Side, second: _Side, out: frozenset[str]) -> Match:
+    """It is decided at once if it has no game. Only turning up ends a run of absence."""
+    players, outcome = _players(first, second), None
+    if len(players) == 1 or not out.isdisjoint(players):
+        missed = [side.player for side in (first, second) if side.missed]
+        through = [player for player in players if player not in out and player not in missed]
+        is_bye = through and len(players) == 1
+        outcome = Outcome("bye", {players[0]: 1}) if is_bye else walkover(through)
+    return Match(tie.key, tie.round, tie.title, players, outcome, tie.bracket)
 
 
-def _winner_and_loser(players: tuple[str, ...], outcome: Outcome) -> tuple[_Side, _Side]:
-    places = outcome.places
+def _follows(match: Match, first: _Side, second: _Side) -> bool:
+    unearned = (first.missed or second.missed) and match.outcome and match.outcome.kind == "bye"
+    return not unearned and match.players == _players(first, second)
+
+
+def _winner_and_loser(players: tuple[str, ...], places: dict[str, int]) -> tuple[_Side, _Side]:
     if not places:
         return _NOBODY, _NOBODY
-    winner = min(places, key=places.__getitem__)
-    losers = [_Side(player, missed=player not in places) for player in players if player != winner]
-    return _Side(winner), losers[0] if losers else _NOBODY
+    if len(players) == 1:
+        return _Side(players[0]), _NOBODY
+    winner, loser = players
+    if places.get(loser, inf) < places.get(winner, inf):
+        winner, loser = loser, winner
+    return _Side(winner), _Side(loser, loser not in places)

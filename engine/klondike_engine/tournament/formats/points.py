@@ -1,12 +1,13 @@
 """What the formats share: reading results, and placing players by them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from klondike_engine.tournament.stage import Match, Outcome, Slot, Stage, Standing
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True, gc=False):
     """A decided match of one or two players, as one of them saw it."""
 
     round: int
