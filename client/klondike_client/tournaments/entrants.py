@@ -14,8 +14,6 @@ from klondike_client.tournaments.desk import AtDesk, Desk
 from klondike_client.tournaments.naming import find_entrant
 from klondike_client.tournaments.output import (
     AsJson,
-    Yes,
-    confirm,
     print_json,
     report,
     save,
@@ -83,7 +81,7 @@ def rename(
 
 
 def check_in(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
-    """Check an entrant in, or bring back one who withdrew or was absent."""
+    """Check an entrant in, or bring back one who is out."""
     found = find_entrant(desk.tournament, entrant)
     report(desk.act(acts.CheckIn(found.id)), as_json, f"{found.name} is checked in.")
 
@@ -94,10 +92,9 @@ def withdraw(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
     report(desk.act(acts.Withdraw(found.id)), as_json, f"{found.name} is withdrawn.")
 
 
-def disqualify(entrant: _Entrant, desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
-    """Take an entrant out for good."""
+def disqualify(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
+    """Take an entrant out, and place them last."""
     found = find_entrant(desk.tournament, entrant)
-    confirm(f"Disqualify {found.name}? It cannot be undone.", yes)
     report(desk.act(acts.Disqualify(found.id)), as_json, f"{found.name} is disqualified.")
 
 

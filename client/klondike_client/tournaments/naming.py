@@ -53,6 +53,7 @@ def find_match(
         match
         for match in tournament.matches
         if _folded(match.title) == _folded(text) or any(ids <= set(match.players) for ids in sides)
+        if match.state != "future" and len(list(filter(None, match.players))) > 1
     ]
     found = list(filter(likely, found)) or found
     if len(found) == 1:

@@ -32,7 +32,7 @@ T = TypeVar("T")
 PATIENCE = 120
 """For how many seconds every server may be away."""
 _OUTAGES = ("unreachable", "too_many", *TRANSIENT)
-_NOT_WANTED = ("race_over", "seat_taken", "removed")
+_NOT_WANTED = ("race_over", "race_started", "race_full", "not_seated", "removed", "seat_taken")
 
 
 class Cast(NamedTuple):
@@ -180,7 +180,7 @@ class Rehearsal:
                 await play_out(seat, bot, self._cast.pace)
                 return
             except ClientError as error:
-                # Someone at the desk may call a game off, or hand a bot's seat to a phone.
+                # Someone at the desk may call a game off, withdraw a bot or take its seat.
                 if error.code in _NOT_WANTED:
                     return
                 if error.code not in _OUTAGES:

@@ -21,6 +21,7 @@ from klondike_engine.tournament.sheets import exports
 
 _ARENA_GAMES = 3
 _MOVES_IN_A_GAME = 150
+_SECONDS_TO_SIT_DOWN = 2
 _FINISH_WINDOW = 1
 
 
@@ -52,7 +53,7 @@ def rehearse(
     """Play a whole tournament with bots over real sockets."""
     if pace >= time_limit:
         raise CommandError("--time-limit must be longer than --pace, or no bot would ever move.")
-    game = countdown + min(time_limit, _MOVES_IN_A_GAME * pace + _FINISH_WINDOW)
+    game = _SECONDS_TO_SIT_DOWN + countdown + min(time_limit, _MOVES_IN_A_GAME * pace)
     flags = {
         "name": "Rehearsal",
         "format": format,

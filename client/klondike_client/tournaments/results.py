@@ -162,10 +162,7 @@ def _carry_out(
 
 
 def _played(desk: Desk, text: str) -> MatchRow:
-    def begun(match: MatchRow) -> bool:
-        return match.state in ("playing", "done") and match.outcome != "bye"
-
-    return find_match(desk.tournament, text, begun)
+    return find_match(desk.tournament, text, lambda match: match.state in ("playing", "done"))
 
 
 def _player(desk: Desk, match: MatchRow, name: str) -> str:

@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 import typer
 
+from klondike_client.commands import CommandError
 from klondike_client.tournaments.desk import AtDesk, Desk
 from klondike_client.tournaments.naming import find_match
 from klondike_client.tournaments.output import AsJson, Yes, confirm, report
@@ -93,6 +94,10 @@ def revoke_organiser(
     as_json: AsJson = False,
 ) -> None:
     """Make a co-organiser's link useless."""
+    if number not in desk.tournament.co_organisers:
+        raise CommandError(
+            f"There is no co-organiser {number}. `klondike tournament show` lists them."
+        )
     result = desk.act(acts.RevokeOrganiser(number))
     report(result, as_json, f"Co-organiser {number}'s link no longer works.")
 
