@@ -9,6 +9,9 @@ from tests.support.wire import sites
 from tests.web.player import Player, remembering
 from tests.web.relay import relay_to
 
+# Chromium draws in software here, so every pixel costs time.
+SMALL_WINDOW = {"viewport": {"width": 800, "height": 610}}
+
 
 @pytest.fixture
 async def site(server):
@@ -20,11 +23,11 @@ async def site(server):
 def visit(open_page, server):  # noqa: F811
     """Open a path as a guest who has played before. Motion is off unless asked for."""
 
-    async def visit(path, guest=None, *, url=server.url, device=None, **preferences):
+    async def visit(path, guest=None, *, url=server.url, device=SMALL_WINDOW, **preferences):
         known = {"token": guest["token"], "name": guest["name"]} if guest else {}
         preferences = {"motion": "none", "sound": "off", **preferences}
         state = remembering(url, preferences=preferences, **known)
-        return Player(await open_page(url + path, storage_state=state, **(device or {})))
+        return Player(await open_page(url + path, storage_state=state, **device))
 
     return visit
 

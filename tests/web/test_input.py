@@ -4,6 +4,8 @@ from tests.support.browser import PHONE
 from tests.support.deals import QUICK_WIN, SOLVED
 from tests.web.layouts import OPEN
 
+TWO_SEEN = ["AS>F", "U"]
+"""The card under the ace is then known, and could be played without waiting for the server."""
 DRAW_THREE = min(
     (deal for deal in SOLVED if (deal["draw"], deal["passes"]) == (3, None)),
     key=lambda deal: len(deal["solution"]),
@@ -39,11 +41,10 @@ async def test_a_game_is_won_by_keyboard(alone, site):
 
 
 async def test_clicks_move_one_card_each_and_a_refusal_says_why(alone):
-    player = await alone(OPEN)
+    player = await alone(OPEN, opening=TWO_SEEN)
     mouse = player.page.mouse
     await mouse.dblclick(*await player.point("AS", down=0.5))
-    await player.saved()
-    await player.expect_moves(1)
+    assert (await player.board())["foundations"]["S"] == 1
     await mouse.click(*await player.point("2S"), button="right")
     assert (await player.board())["foundations"]["S"] == 2
 
@@ -55,14 +56,12 @@ async def test_clicks_move_one_card_each_and_a_refusal_says_why(alone):
     await expect(player.notice).to_have_text("The jack of clubs has nowhere to go.")
     await player.drag("4D>T6")
     await expect(player.notice).to_have_text("The jack of clubs takes a red 10.")
-    await player.expect_moves(4)
+    await player.expect_moves(6)
 
 
 async def test_when_a_tap_selects_a_double_click_still_sends_one_card_up(alone):
-    player = await alone(OPEN, tap="choose")
-    await player.page.mouse.click(*await player.point("AS", down=0.5), click_count=3)
-    await player.saved()
-    await player.expect_moves(1)
+    player = await alone(OPEN, opening=TWO_SEEN, tap="choose")
+    await player.page.mouse.click(*await player.point("AS", down=0.5), click_count=4)
     await expect(player.pile("FS")).to_have_accessible_name("Foundation of spades: ace of spades")
     await expect(player.page.locator(".selected")).to_have_count(0)
 

@@ -2,7 +2,6 @@ import re
 
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE
 from tests.support.deals import QUICK_WIN, SOLVED, race_on
 from tests.support.wire import sites
 from tests.web.layouts import COLUMNS_UP, NEARLY_SORTED, arranged
@@ -12,14 +11,14 @@ SOLUTION = QUICK_WIN["solution"]
 ONE_PASS = next(deal for deal in SOLVED if deal["id"] == "d1p1-0014")
 
 
-async def against_wires(site, visit, count, deal=QUICK_WIN, device=None, **settings):
+async def against_wires(site, visit, count, deal=QUICK_WIN, **settings):
     """A running race between one page and this many other players."""
     north = await site.guest("North")
     race = (await site.create(north, **race_on(deal, seats=count + 1, **settings)))["id"]
     wires = [await site.join(race, await site.guest(f"Player {n + 2}")) for n in range(count)]
     for wire in wires:
         await wire.send("ready", race=race)
-    player = await visit(f"/r/{race}", north, device=device)
+    player = await visit(f"/r/{race}", north)
     await player.button(READY).click()
     await player.dealt()
     return race, player, wires
@@ -82,7 +81,7 @@ async def test_a_series_is_played_out_on_one_link(site, visit):
 
 
 async def test_a_large_field_shows_the_leader_and_your_neighbours_clear_of_the_cards(site, visit):
-    race, player, wires = await against_wires(site, visit, 11, NEARLY_SORTED, PHONE)
+    race, player, wires = await against_wires(site, visit, 11, NEARLY_SORTED)
     await player.key(COLUMNS_UP[0])
     await expect(player.page.get_by_role("log")).to_contain_text("You take the lead")
     await player.keys(COLUMNS_UP[1:4])

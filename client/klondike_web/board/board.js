@@ -124,7 +124,7 @@ export class BoardElement extends HTMLElement {
    * @param {Point} point
    */
   hold({ pile, index }, { x, y }) {
-    const step = (this.layout?.height ?? 0) * 0.29;
+    const step = (this.layout?.height ?? 0) * 0.27;
     this.view?.piles[pile].slice(index).forEach((id, offset) => {
       const piece = this.#pieces[id];
       piece.flight?.cancel();
@@ -278,7 +278,11 @@ export class BoardElement extends HTMLElement {
 
 /** @param {Point} point */
 function translate({ x, y }) {
-  return `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
+  // Between two of the screen's pixels, a card would be blurred.
+  const [left, top] = [x, y].map(
+    (length) => Math.round(length * devicePixelRatio) / devicePixelRatio,
+  );
+  return `translate(${left}px, ${top}px)`;
 }
 
 /** @param {Pile} pile */

@@ -19,7 +19,7 @@ const ASPECT = 7 / 5;
 /** Heights of the table, in cards, that leave the longest possible column legible. */
 const ROWS = { above: 4.9, aboveLarge: 4.55, beside: 4.3 };
 /** How much of a covered card shows, as a share of its height. */
-const FACE_UP = { roomy: 0.42, usual: 0.29 };
+const FACE_UP = { roomy: 0.42, usual: 0.27 };
 const FACE_DOWN = { usual: 0.12, least: 0.035 };
 const WASTE_FAN = 0.4;
 

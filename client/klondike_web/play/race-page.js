@@ -19,6 +19,14 @@ const HEADLINES = {
   unknown_race: "There is no such race",
 };
 
+/** @type {Record<string, string>} Where the server's own message would only repeat the headline. */
+const DETAILS = {
+  seat_taken: "You opened it in another tab or window, and play has moved there.",
+  removed: "You can still watch the race.",
+  race_full: "You can still watch the race.",
+  race_started: "It is too late to take a seat, but you can watch.",
+};
+
 /**
  * @param {HTMLElement} root
  * @param {string} code
@@ -69,14 +77,14 @@ function noSeat({ code, message }, race, again) {
     h("a", { class: "button primary", href: `/${page}/${race}` }, words);
   const retry = (/** @type {string} */ words) =>
     h("button", { class: "button primary", onclick: again }, words);
-  const taken = "You opened it in another tab or window, and play has moved there.";
+
   return [
     siteHeader(),
     h(
       "main",
       { class: "no-seat panel" },
       h("h1", { tabindex: -1 }, HEADLINES[code] ?? "That did not work"),
-      h("p", { class: "muted" }, code === "seat_taken" ? taken : message),
+      h("p", { class: "muted" }, DETAILS[code] ?? message),
       h(
         "div",
         { class: "buttons" },

@@ -33,7 +33,7 @@ export class Race {
   fault = null;
   /** The player's id. */
   me = "";
-  watching = 0;
+
   /** Whether a connection has been lost or has failed, and is not yet back. */
   offline = false;
   /** Whether the player has asked to stop. It is asked again until the server agrees. */
@@ -139,7 +139,7 @@ export class Race {
     if (update.type === "race") {
       this.update = update;
       const me = this.racer(this.me);
-      if (!me) return this.#lose({ code: "removed", message: "You can still watch the race." });
+      if (!me) return this.#lose({ code: "removed", message: "" });
       if (me.ready || update.phase !== "lobby") this.skippingLobby = false;
       else if (this.alone && !this.skippingLobby) this.skippingLobby = this.ask("ready");
       this.#joining = false;
@@ -148,7 +148,7 @@ export class Race {
       if (update.full) this.rows.clear();
       for (const row of update.players) this.rows.set(row.id, row);
       this.#progressNumber = update.number;
-      this.watching = update.watching;
+
       const status = this.rows.get(this.me)?.status ?? "playing";
       if (this.seat && status !== "playing") this.seat.status = status;
       if (gap && !this.#joining) this.join();

@@ -50,6 +50,8 @@ export function resultCard(race, result, { review, putAside }) {
   const { standings, series } = result;
   const own = standings.find(({ id }) => id === race.me) ?? standings[0];
   const victory = own.place === 1 && (race.alone ? own.status === "won" : own.decided_by !== "tie");
+  const lasted = (update.ends_at ?? Infinity) - (update.starts_at ?? 0);
+  const playedOut = standings.some(({ bot, reached }) => bot && reached > lasted);
   const midSeries = update.settings.best_of > 1 && !series.winner;
 
   const list = h("ol", { class: "standings", tabindex: 0, "aria-label": "Standings" });
@@ -95,6 +97,7 @@ export function resultCard(race, result, { review, putAside }) {
           { class: "muted" },
           midSeries ? `Best of ${update.settings.best_of}. ` : "",
           endingInWords(result.ending),
+          playedOut && " Bots played out their time at once.",
         ),
     ),
     (series.played > 1 || midSeries) && seriesScore(update, series, race.me),
