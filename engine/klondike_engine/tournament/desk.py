@@ -229,7 +229,9 @@ def _rewrite(
     t: Tournament, tie: Tie, outcome: Outcome | None, expected: list[str] | None
 ) -> list[TournamentEvent]:
     """Give a match another outcome, or none, and undo whatever no longer follows."""
-    if len(tie.match.players) == 1 and not tie.whole_field:
+    # A bye that was withheld for absence can be granted, since the absence may have been a mistake.
+    withheld = tie.match.outcome is not None and tie.match.outcome.kind == "forfeit"
+    if len(tie.match.players) == 1 and not (withheld and outcome is not None):
         raise Refusal("bad_request", "A bye has no result to correct or replay.")
     if outcome == tie.match.outcome and (outcome is not None or not tie.games):
         return []

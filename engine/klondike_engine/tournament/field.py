@@ -50,9 +50,9 @@ def check_in(t: Tournament, player: str, date: int | None) -> list[TournamentEve
         raise Refusal("too_late", "The top cut has been made.")
     elif not entrant.left and not entrant.away:
         return []
-    return (
-        [events.CheckedIn(player)] if entrant.left or entrant.away or not entrant.checked_in else []
-    )
+    if entrant.left:
+        return [events.CheckedIn(player), *_unpair_held_round(t)]
+    return [events.CheckedIn(player)] if entrant.away or not entrant.checked_in else []
 
 
 def leave(t: Tournament, player: str, why: Leaving) -> list[TournamentEvent]:
@@ -117,12 +117,30 @@ def _check_capacity(t: Tournament, more: int) -> None:
 
 
 def _admit(t: Tournament, latecomers: Sequence[str]) -> list[TournamentEvent]:
-    log: list[TournamentEvent] = []
+    unpaired = _unpair_held_round(t)
+    log: list[TournamentEvent] = [*unpaired]
     stage = t.stage(in_cut=False)
+    for event in unpaired:
+        stage = replace(
+            stage, matches=tuple(m for m in stage.matches if m.key not in event.matches)
+        )
     for player in latecomers:
         position, stage, undone = _find_place(t, stage, player)
         log += [events.Undone(undone)] * bool(undone) + [events.Admitted(player, position)]
     return log
+
+
+def _unpair_held_round(t: Tournament) -> list[events.Undone]:
+    """A round that waits for an organiser is paired again, to take in whoever has just come.
+
+    One that is only resting is not: each arrival would put off its start.
+    """
+    if t.cut or t.finishing or t.settings.format not in ("swiss", "duplicate"):
+        return []
+    if not (waiting := t.waiting_round()):
+        return []
+    held = t.paused or (t.settings.manual_rounds and waiting[0].round > t.released_round)
+    return [events.Undone(tuple(tie.id for tie in waiting))] if held else []
 
 
 def _find_place(t: Tournament, stage: Stage, player: str) -> tuple[int, Stage, tuple[str, ...]]:

@@ -153,7 +153,7 @@ def _entrant_rows(
     seeds = {player: number for number, player in enumerate(t.seeds, 1)}
     records: dict[str, Counter[str]] = defaultdict(Counter)
     for row in matches:
-        if row.outcome not in (None, "bye"):
+        if row.outcome is not None and sum(side is not None for side in row.players) > 1:
             for player in filter(None, row.players):
                 first = row.places.get(player) == 1
                 records[player][

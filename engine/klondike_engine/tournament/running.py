@@ -134,11 +134,7 @@ def uncalled(t: Tournament) -> tuple[str, ...]:
     waiting = [tie.id for tie in t.undecided.values() if not tie.called]
     if not waiting or FORMATS[t.format_of(bool(t.cut))].KNOCKOUT:
         return tuple(waiting)
-    latest = max(tie.round for tie in t.ties.values())
-    last_round = [tie for tie in t.ties.values() if tie.round == latest]
-    if not any(tie.called for tie in last_round):
-        waiting += [tie.id for tie in last_round if tie.id not in waiting]
-    return tuple(waiting)
+    return (*waiting, *(tie.id for tie in t.waiting_round() if tie.match.outcome))
 
 
 def _decisions(t: Tournament) -> list[TournamentEvent]:
@@ -148,10 +144,20 @@ def _decisions(t: Tournament) -> list[TournamentEvent]:
         outcome = tie.verdict(knockout=knockout, seeds=t.cut if tie.in_cut else t.seeds)
         staying = [player for player in tie.match.players if not t.entrants[player].left]
         if outcome is None and len(staying) < (1 if tie.whole_field else 2):
-            outcome = Outcome("forfeit", dict.fromkeys(staying, 1))
+            through = [p for p in staying if not (knockout and _still_absent(t, tie, p))]
+            outcome = Outcome("forfeit", dict.fromkeys(through, 1))
         if outcome is not None:
             log.append(events.Decided(tie.id, outcome))
     return log
+
+
+def _still_absent(t: Tournament, tie: Tie, player: str) -> bool:
+    """Whether they missed their last match in this knockout and have not come to this one."""
+    if any(player in game.arrived for game in tie.games):
+        return False
+    earlier = (x for x in t.ties.values() if x.in_cut == tie.in_cut and x.round < tie.round)
+    outcomes = [x.match.outcome for x in earlier if player in x.match.players and x.match.outcome]
+    return bool(outcomes) and player not in outcomes[-1].places
 
 
 def _withdrawals(t: Tournament) -> list[TournamentEvent]:
@@ -168,10 +174,8 @@ def _rounds_too_late(t: Tournament, date: int) -> list[TournamentEvent]:
         return []
     if not t.undecided or round_fits(t, date, rested=True):
         return []
-    rounds = {tie.round for tie in t.undecided.values()}
-    if any(tie.called for tie in t.ties.values() if tie.round in rounds):
-        return []
-    return [events.Undone(uncalled(t))]
+    waiting = t.waiting_round()
+    return [events.Undone(tuple(tie.id for tie in waiting))] if waiting else []
 
 
 def _calls(t: Tournament, now: int) -> list[TournamentEvent]:

@@ -96,6 +96,13 @@ class Tournament:
             options=self.settings.options,
         )
 
+    def waiting_round(self) -> list[Tie]:
+        """The latest round, byes and all, if it has games to play and none has been called."""
+        latest = max((tie.round for tie in self.ties.values()), default=0)
+        ties = [tie for tie in self.ties.values() if tie.round == latest]
+        to_play = any(tie.match.outcome is None for tie in ties)
+        return ties if to_play and not any(tie.called for tie in ties) else []
+
     def apply(self, event: TournamentEvent, at: int) -> None:
         self.version += 1
         match event:

@@ -1,0 +1,97 @@
+"""Corners where a format's rules meet the clocks and the desk."""
+
+import pytest
+
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.tournament import acts
+from klondike_engine.tournament.settings import TournamentSettings
+from tests.engine.tournament.venue import OPENING_DATE, Venue
+
+# A game is over 10 s after its call, and the next is called 100 s later.
+CLOCKS = {"countdown": 0, "time_limit": 10, "no_show": 10, "rest": 100}
+RESTING = 50_000
+
+
+class BetterSeedWins:
+    def __init__(self, absent):
+        self.absent = set(absent)
+
+    def arrival(self, player):
+        return None if player in self.absent else 0
+
+    def playing_time(self):
+        return 10_000
+
+    def places(self, players):
+        return {player: place for place, player in enumerate(sorted(players), 1)}
+
+
+def after_one_round(players, absent=(), **settings):
+    venue = Venue(TournamentSettings(**CLOCKS, **settings), players, BetterSeedWins(absent))
+    venue.act(acts.Start())
+    venue.run(until=RESTING)
+    return venue
+
+
+def row(venue, match):
+    return next(row for row in venue.shown().matches if row.id == match)
+
+
+def test_an_absentee_gets_no_walkover_when_their_next_opponent_withdraws():
+    venue = after_one_round(4, absent=["p4"], format="double")
+    venue.act(acts.Withdraw("p3"))
+    venue.run()
+    assert (row(venue, "L1-1").players, row(venue, "L1-1").places) == (["p4", "p3"], {})
+
+
+def test_an_absentee_who_has_since_turned_up_does_get_that_walkover():
+    venue = after_one_round(4, absent=["p4"], format="double")
+    venue.crowd.absent = {"p3"}
+    venue.run(until=115_000)
+    venue.act(acts.Withdraw("p3"))
+    venue.run()
+    assert row(venue, "L1-1").winner == "p4"
+
+
+def test_a_withheld_bye_is_no_loss_and_an_organiser_can_grant_it():
+    venue = after_one_round(3, absent=["p3"], format="double")
+    last = venue.shown().entrants[-1]
+    assert (last.id, last.status, last.losses) == ("p3", "eliminated", 1)
+    with pytest.raises(Refusal, match="bye"):
+        venue.act(acts.ReplayMatch("L1-1"))
+    venue.act(acts.Correct("L1-1", {"p3": 1}))
+    venue.crowd.absent.clear()
+    venue.run()
+    assert row(venue, "L2-1").races
+
+
+@pytest.mark.parametrize("name", ["swiss", "duplicate"])
+def test_a_latecomer_and_a_returner_join_a_round_that_is_still_held(name):
+    venue = after_one_round(3, format=name, rounds=2, manual_rounds=True)
+    venue.add(1)
+    venue.run()
+    venue.act(acts.Withdraw("p1"))
+    venue.add(2)
+    venue.run()
+    venue.act(acts.CheckIn("p1"))
+    venue.run()
+    venue.games_played.clear()
+    venue.act(acts.StartRound())
+    venue.run()
+    assert sorted(venue.games_played.elements()) == ["p1", "p2", "p3", "p4", "p5", "p6"]
+
+
+def test_a_latecomer_does_not_hold_up_a_round_that_is_about_to_be_called():
+    venue = after_one_round(4, format="swiss", rounds=3)
+    venue.add(2)
+    venue.run()
+    assert (venue.games_played["p1"], venue.games_played["p5"]) == (3, 1)
+
+
+def test_a_replay_does_not_let_in_a_round_that_can_no_longer_finish():
+    venue = after_one_round(4, format="swiss", manual_rounds=True, ends_at=OPENING_DATE + 200)
+    venue.later(140_000, venue.act, acts.ReplayMatch("1-1"))
+    venue.later(140_000, venue.act, acts.StartRound())
+    venue.run()
+    assert venue.t.phase == "ended"
+    assert [match.id for match in venue.shown().matches] == ["1-1", "1-2"]
