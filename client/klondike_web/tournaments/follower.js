@@ -1,35 +1,15 @@
 /** Following a tournament, and the counts of its races, on a socket that comes back by itself. */
 
-import { ApiError, api } from "../common/api.js";
 import { Socket } from "../common/socket.js";
 import { isPassing } from "../spectate/following.js";
-import { Tournament } from "./tournament.js";
 
 /** @import {ErrorUpdate, Progress, Row, Update} from "../common/protocol.js" */
 /** @import {TournamentUpdate} from "./protocol.js" */
+/** @import {Tournament} from "./tournament.js" */
 
 /** The most races that the server lets one connection follow. */
 const MOST_RACES = 64;
 const RETRY_MS = 2000;
-
-/**
- * The tournament that a code names, however long the server takes to answer.
- * @param {string} code
- * @param {() => void} onDelay
- * @returns {Promise<Tournament | ApiError>}
- */
-export async function lookUp(code, onDelay) {
-  for (;;) {
-    try {
-      return new Tournament(await api("GET", `/api/tournaments/${code}`));
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      if (!isPassing(error)) return error;
-      onDelay();
-      await new Promise((waited) => setTimeout(waited, RETRY_MS));
-    }
-  }
-}
 
 export class Follower {
   /** @type {string | null} The entrant whose token was given, once the server has said. */
@@ -95,7 +75,7 @@ export class Follower {
    * @param {string[]} races Most wanted first.
    */
   count(races) {
-    const wanted = new Set([...new Set(races)].slice(0, MOST_RACES));
+    const wanted = new Set(races.slice(0, MOST_RACES));
     for (const race of this.#races.keys()) {
       if (wanted.has(race)) continue;
       this.#races.delete(race);

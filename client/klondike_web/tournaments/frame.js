@@ -6,7 +6,7 @@ import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
 import { warning } from "../play/dialogs.js";
 import { copyBox } from "../play/sharing.js";
-import { lookUp } from "./follower.js";
+import { lookUp } from "./arrival.js";
 import { timeBefore, timeLeft } from "./gauges.js";
 import { dateInWords, factsOf, progressInWords, spaced, timeOfDay } from "./words.js";
 
@@ -35,14 +35,18 @@ export function deadEnd(root, title, words, ...ways) {
   );
 }
 
+/** @param {HTMLElement} root */
+export function connecting(root) {
+  deadEnd(root, "Connecting…", "The server cannot be reached. This page keeps trying.");
+}
+
 /**
  * The tournament of a code, or null once the page says why there is none.
  * @param {HTMLElement} root
  * @param {string} code
  */
 export async function arrive(root, code) {
-  const waiting = "The server cannot be reached. This page keeps trying.";
-  const found = await lookUp(code, () => deadEnd(root, "Connecting…", waiting));
+  const found = await lookUp(code, () => connecting(root));
   if (!(found instanceof ApiError)) return found;
   const create = h("a", { class: "button primary", href: "/t" }, "Run a tournament");
   deadEnd(root, "There is no such tournament", "Check the link or the code.", create);
@@ -96,7 +100,11 @@ export class Frame {
         h("span", {}, timingOf(tournament)),
       ),
       h("h1", { tabindex: -1 }, h("bdi", {}, settings.name)),
-      h("p", { class: "particulars" }, facts.join(" · ")),
+      h(
+        "p",
+        { class: "particulars" },
+        facts.map((fact) => fact.replaceAll(" ", "\u00a0")).join("\u00a0· "),
+      ),
     ]);
     redraw(
       this.#announcement,
@@ -136,7 +144,7 @@ export function drawInvitation(panel, { id, state, settings, phase }) {
     h(
       "div",
       { class: "join-code" },
-      h("p", {}, h("b", {}, spaced(id)), h("small", {}, "The code, for the home page")),
+      h("p", {}, h("b", {}, spaced(id)), h("small", {}, "Type it on the home page")),
       h("img", {
         src: `/api/tournaments/${id}/qr.svg`,
         alt: "The tournament link as a QR code",

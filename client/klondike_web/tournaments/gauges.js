@@ -72,16 +72,16 @@ function paintClocks(follower) {
 
 /** @param {Follower} follower */
 function paintGauges(follower) {
-  const gauges = all(".gauge");
+  const gauges = document.hidden ? [] : all(".gauge").filter((element) => element.offsetParent);
   const fromCentre = (/** @type {HTMLElement} */ element) =>
     Math.abs(element.getBoundingClientRect().y - innerHeight / 2);
-  // In a round too large to follow whole, the matches nearest the eye come first.
+  // Every race followed costs the server frames, so only those on or near the screen are.
   const nearest = gauges
     .map((element) => ({ race: element.dataset.race ?? "", distance: fromCentre(element) }))
+    .filter(({ distance }) => distance < innerHeight * 1.5)
     .sort((a, b) => a.distance - b.distance);
-  follower.count(nearest.map(({ race }) => race));
-
   const races = new Set(nearest.map(({ race }) => race));
+  follower.count([...races]);
   const rows = new Map(
     [...races].flatMap((race) =>
       places(follower.counts(race)?.values() ?? []).map((row) => [`${race} ${row.id}`, row]),

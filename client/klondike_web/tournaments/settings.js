@@ -25,11 +25,12 @@ const times = (seconds) => seconds.map((value) => [value, duration(value)]);
 const GAMES = [1, 3, 5, 7].map((games) => [games, games > 1 ? `Best of ${games}` : "One game"]);
 /** @type {[string, string][]} */
 const AUDIENCES = [
-  ["sealed", "After each game"],
+  ["sealed", "Afterwards"],
   ["delayed", "With a delay"],
   ["open", "Live"],
 ];
-const DELAYS = times([30, 60, 120, 300, 600]);
+/** @type {[number | null, string][]} The server's default is a minute. */
+const DELAYS = [...times([30]), [null, duration(60)], ...times([120, 300, 600])];
 /** @type {(...formats: string[]) => NonNullable<Setting["applies"]>} */
 const only =
   (...formats) =>
@@ -99,18 +100,14 @@ function settingsByGroup({ presets, deals }) {
       }),
     ],
     "The final": [
-      setting(
-        "final.best_of",
-        "Length of the final",
-        null,
-        [[null, "As other matches"], ...GAMES],
-        { applies: hasFinal },
-      ),
+      setting("final.best_of", "Length of the final", null, [[null, "As the rest"], ...GAMES], {
+        applies: hasFinal,
+      }),
       setting(
         "final.spectators",
         "The final’s boards are public",
         null,
-        [[null, "As other matches"], ...AUDIENCES],
+        [[null, "As the rest"], ...AUDIENCES],
         { applies: hasFinal },
       ),
       setting("final.delay", "The final’s delay", null, DELAYS, {
@@ -123,8 +120,8 @@ function settingsByGroup({ presets, deals }) {
     ],
     Entry: [
       setting("registration", "Who may enter", "open", [
-        ["open", "Anyone with the link"],
-        ["invited", "Only those I add"],
+        ["open", "Anyone"],
+        ["invited", "Those I add"],
       ]),
       setting("capacity", "Most players", null, { min: 2, max: 2000, placeholder: "No cap" }),
       setting("starts_at", "Start", null, "date", { detail: "Blank: when you say" }),
@@ -136,16 +133,11 @@ function settingsByGroup({ presets, deals }) {
         "check_in",
         "Check-in",
         null,
-        [
-          [null, "Not needed"],
-          ...times([300, 900, 1800, 3600]).map(
-            ([value, words]) => /** @type {[number, string]} */ ([value, `${words} before`]),
-          ),
-        ],
-        { detail: "Whoever has not checked in is left out" },
+        [[null, "Not needed"], ...times([300, 900, 1800, 3600])],
+        { detail: "Opens this long before the start; the rest are left out" },
       ),
       setting("seeding", "Seeding", "order", [
-        ["order", "In order of entry"],
+        ["order", "As listed"],
         ["rating", "By rating"],
         ["lot", "By lot"],
       ]),
@@ -328,7 +320,6 @@ function show({ name }, control, value) {
     const json = JSON.stringify(value);
     // The API and the planner can set values that the menu does not offer.
     if (![...control.options].some((option) => option.value === json)) {
-      if (value === null) return;
       const count = /best_of|top_cut/.test(name);
       control.append(h("option", { value: json }, count ? value : duration(value)));
     }

@@ -82,6 +82,22 @@ export class Tournament {
     return this.matches.filter(({ state }) => state === "called" || state === "playing");
   }
 
+  /** Whether it is worth a latecomer's asking. The server has the last word. */
+  get takesLatecomers() {
+    const { settings, state, matches } = this;
+    if (this.over || state.finishing || matches.some(({ stage }) => stage === "cut")) return false;
+    if (settings.format === "round-robin") return false;
+    if (settings.format === "arena") return true;
+    if (!this.knockout) return state.round < (settings.rounds ?? Infinity);
+    const afterBye = (/** @type {Match} */ { sources }) =>
+      sources.some(
+        (source) => source?.[0] === "winner" && this.match(source[1])?.outcome === "bye",
+      );
+    const unbegun = (/** @type {Match} */ match) =>
+      match.state !== "playing" && !match.outcome && !match.races.length;
+    return matches.some((match) => match.round === 2 && afterBye(match) && unbegun(match));
+  }
+
   /** The latest announcement, if there is one. */
   get announcement() {
     return this.log.find(({ act }) => act === "announce") ?? null;

@@ -13,7 +13,7 @@ export const FORMATS = {
   },
   swiss: {
     title: "Swiss",
-    how: "Each round you meet someone on a score like yours. Nobody is knocked out.",
+    how: "Each round you meet someone on a score like yours. ",
   },
   "round-robin": { title: "Round robin", how: "Everyone meets everyone else." },
   arena: { title: "Arena", how: "You are paired again as soon as you are free, until time is up." },
@@ -116,11 +116,12 @@ export function progressInWords(tournament) {
   const drawn = tournament.tree.filter(
     (match) => match.round === round && match.state !== "future",
   );
-  const current = drawn.findLast(({ state }) => state !== "done") ?? drawn.at(-1);
+  const current = drawn.find(({ state }) => state !== "done") ?? drawn.at(-1);
   if (current) return current.title;
   if (settings.format === "arena") return "Under way";
   const unit = settings.format === "duplicate" ? "Deal" : "Round";
-  return rounds && !settings.top_cut ? `${unit} ${round} of ${rounds}` : `${unit} ${round}`;
+  const last = settings.top_cut ? settings.rounds : rounds;
+  return last ? `${unit} ${round} of ${last}` : `${unit} ${round}`;
 }
 
 /**

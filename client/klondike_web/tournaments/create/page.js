@@ -1,14 +1,16 @@
 /** `/t`: a new tournament, from how many will come and how long there is. */
 
-import { api, explain } from "../../common/api.js";
+import { ApiError, api, explain } from "../../common/api.js";
 import { fill, h, redraw, setText } from "../../common/dom.js";
 import { siteHeader } from "../../common/header.js";
 import { plural } from "../../common/words.js";
 import { menu } from "../../play/dialogs.js";
 import { signedIn } from "../../play/identity.js";
 import { offer } from "../../play/offer.js";
-import { deadEnd } from "../frame.js";
+import { persist } from "../arrival.js";
+import { connecting, deadEnd } from "../frame.js";
 import { allKept, keep } from "../keyring.js";
+import { button } from "../parts.js";
 import { SettingsForm } from "../settings.js";
 import { FORMATS, formatInBrief, span } from "../words.js";
 
@@ -16,19 +18,13 @@ import { FORMATS, formatInBrief, span } from "../words.js";
 /** @import {Format, Plan, Plans} from "../protocol.js" */
 
 const MINUTES = [20, 30, 45, 60, 90, 120, 180, 240, 360, 480];
-const RETRY_MS = 2000;
 
 export async function open() {
   const root = document.body.appendChild(h("div"));
   document.title = "Run a tournament · Klondike Race";
-  for (;;) {
-    try {
-      return draw(root, await offer());
-    } catch (error) {
-      deadEnd(root, "Connecting…", explain(error));
-      await new Promise((waited) => setTimeout(waited, RETRY_MS));
-    }
-  }
+  const options = await persist(offer, () => connecting(root));
+  if (options instanceof ApiError) deadEnd(root, "That did not work", options.message);
+  else draw(root, options);
 }
 
 /**
@@ -38,10 +34,13 @@ export async function open() {
 function draw(root, options) {
   const words = "Share one link. The server pairs, deals, judges and moves everyone on.";
   const titles = [h("h1", {}, "Run a tournament"), h("p", { class: "particulars" }, words)];
+  const yours = remembered();
+  const jump =
+    yours && button("Your tournaments", () => yours.scrollIntoView(), { look: "quiet small" });
   fill(
     root,
-    h("div", { class: "masthead felt" }, siteHeader(), h("div", { class: "titles" }, titles)),
-    h("main", { class: "creating stack" }, new Planner(options).element, remembered()),
+    h("div", { class: "masthead felt" }, siteHeader(jump), h("div", { class: "titles" }, titles)),
+    h("main", { class: "creating stack" }, new Planner(options).element, yours),
   );
 }
 
@@ -149,8 +148,10 @@ class Planner {
   #changed({ name, value }) {
     if (name === "title") return;
     if (name === "choice") [this.#picked, this.#ownLength] = [/** @type {Format} */ (value), false];
-    if (name === "rounds" || name === "duration")
-      [this.#picked, this.#ownLength] = [this.#settings.read().format, true];
+    // Which settings there are depends on the format, so changing one settles it.
+    else if (name !== "players" && name !== "seconds")
+      this.#picked ??= this.#settings.read().format;
+    this.#ownLength ||= name === "rounds" || name === "duration";
     this.#planning = this.#plan();
   }
 
@@ -172,7 +173,8 @@ class Planner {
         suggestions.find((plan) => plan.settings.format === this.#picked) ?? suggestions[0];
       const plan = this.#ownLength ? chosen : fitted;
       const { format, rounds, duration, drop_worst } = plan.settings;
-      if (!this.#ownLength) this.#settings.write({ format, rounds, duration, drop_worst });
+      if (!this.#ownLength) this.#settings.write({ format, rounds, duration });
+      if (drop_worst !== settings.drop_worst) this.#settings.write({ drop_worst });
       setText(this.#problem, "");
       this.#show(plan, suggestions);
     } catch (error) {

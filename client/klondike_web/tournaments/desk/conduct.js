@@ -49,7 +49,16 @@ export class Conduct {
     const { paused, awaiting } = state;
     redraw(this.#state, [phase, paused, awaiting, settings, facts], () => {
       const [title, ...words] = this.#summary(facts);
-      return [h("h2", {}, title), h("p", { class: "muted" }, words)];
+      return [
+        h("h2", {}, title),
+        h("p", { class: "muted" }, words),
+        phase === "registration" &&
+          h(
+            "small",
+            {},
+            "This page’s address is your key to the desk. Bookmark it, and keep it to yourself.",
+          ),
+      ];
     });
 
     const act = (/** @type {string} */ words, /** @type {string} */ name, look = "") =>

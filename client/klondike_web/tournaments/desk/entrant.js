@@ -49,7 +49,9 @@ export function openEntrant(organiser, id) {
           "primary",
         ),
       !over &&
-        choice("Personal link, or move to another phone", () => showSeat(organiser, entrant)),
+        choice(phase === "running" ? "Move to another phone" : "Personal link", () =>
+          showSeat(organiser, entrant),
+        ),
       choice("Rename", () => rename(organiser, entrant)),
       !over &&
         !left &&

@@ -69,7 +69,7 @@ function correct(organiser, match) {
   const { element, places } = tournament.isDeal(match)
     ? placings(tournament, match)
     : results(tournament, match);
-  const words = { title: `The result of ${match.title}`, yes: "Save the result" };
+  const words = { title: `${match.title}: the result`, yes: "Save" };
   askWithPreview(organiser, match, words, element, () => {
     const chosen = places();
     return chosen && { act: "correct", match: match.id, places: chosen };

@@ -1,13 +1,13 @@
 /** `/t/ID/desk#KEY`: the organiser's desk. */
 
-import { api, explain } from "../../common/api.js";
+import { ApiError, api } from "../../common/api.js";
 import { h } from "../../common/dom.js";
-import { isPassing } from "../../spectate/following.js";
+import { persist } from "../arrival.js";
 import { Follower } from "../follower.js";
-import { Frame, arrive, deadEnd, drawInvitation } from "../frame.js";
+import { Frame, arrive, connecting, deadEnd, drawInvitation } from "../frame.js";
 import { keepPainted } from "../gauges.js";
 import { keep, kept } from "../keyring.js";
-import { button, coalesced, linkOut } from "../parts.js";
+import { coalesced, linkOut } from "../parts.js";
 import { Sheets } from "../sheets/sheets.js";
 import { Conduct } from "./conduct.js";
 import { openEntrant } from "./entrant.js";
@@ -28,23 +28,18 @@ export async function open(code) {
       "Open the whole desk link, with the key after its #, or ask the organiser for one.";
     return deadEnd(root, "This desk is locked", words, publicPage);
   }
-  try {
-    const { number } = await api("GET", `/api/tournaments/${id}/desk`, { token: key });
-    // A co-organiser's link, tried out by the first organiser, must not replace their own key.
-    if (number === 0 || !kept(id)?.key) keep(id, { name: tournament.settings.name, key });
-    sit(root, new Organiser(tournament, key, number));
-  } catch (error) {
-    const words = explain(error);
-    if (isPassing(/** @type {{code: string}} */ (error)))
-      return deadEnd(
-        root,
-        "Connecting…",
-        words,
-        button("Try again", () => location.reload()),
-      );
+  const unlock = () => api("GET", `/api/tournaments/${id}/desk`, { token: key });
+  const desk = await persist(unlock, () => connecting(root));
+  if (desk instanceof ApiError) {
     if (kept(id)?.key === key) keep(id, { key: undefined });
-    deadEnd(root, "This desk is locked", words, publicPage);
+    const words =
+      "That key is not an organiser’s, or it has been revoked. Check that the link is whole.";
+    return deadEnd(root, "This desk is locked", words, publicPage);
   }
+  // A co-organiser's link, tried out by the first organiser, must not replace their own key.
+  if (desk.number === 0 || !kept(id)?.key) keep(id, { name: tournament.settings.name, key });
+  history.replaceState(null, "", `/t/${id}/desk#${key}`);
+  sit(root, new Organiser(tournament, key, desk.number));
 }
 
 /**

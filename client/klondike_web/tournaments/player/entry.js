@@ -58,7 +58,7 @@ export class Entry {
       entrants.filter((entrant) => !hasLeft(entrant)).length >= (settings.capacity ?? Infinity);
     const invited = settings.registration === "invited";
     this.element.hidden =
-      entered || tournament.over || (late && (invited || full || !takesLatecomers(tournament)));
+      entered || tournament.over || (late && (invited || full || !tournament.takesLatecomers));
     this.#form.hidden = invited || full;
     const lateWords = tournament.knockout
       ? "You can take a place that was left as a bye."
@@ -90,25 +90,4 @@ export class Entry {
       this.#submit.disabled = false;
     }
   }
-}
-
-/**
- * Whether it is worth asking. The server has the last word.
- * @param {Tournament} tournament
- */
-function takesLatecomers({ settings, state, matches, knockout }) {
-  if (state.finishing || matches.some(({ stage }) => stage === "cut")) return false;
-  if (settings.format === "arena") return true;
-  if (!knockout && settings.format !== "round-robin")
-    return state.round < (settings.rounds ?? Infinity);
-  const byes = matches.filter(({ round, outcome }) => round === 1 && outcome === "bye");
-  const unbegun = matches.filter(
-    ({ state, races }) => !["playing", "done"].includes(state) && !races.length,
-  );
-  return (
-    knockout &&
-    byes.some(({ id }) =>
-      unbegun.some(({ sources }) => sources.some((source) => source?.[1] === id)),
-    )
-  );
 }

@@ -17,6 +17,7 @@ import { dateInWords, nameOf, score } from "../words.js";
  * @property {(string | {until: number} | {date: number})[]} words With its clocks as plain values.
  * @property {[does: "check-in" | "sit", words: string]} [action]
  * @property {string} [match] Whom they play, and in what.
+ * @property {string} [race] A game that is under way while they are not at its table.
  */
 
 const KEEP_OPEN = "Keep this page open: it calls you when it is your turn.";
@@ -64,7 +65,7 @@ export function outlookFor(follower, me, seat) {
     };
   const match = tournament.match(me.match);
   if (match)
-    return { match: billing(tournament, match, me), ...inMatch(tournament, match, me, seat) };
+    return { match: billing(tournament, match, me), ...inMatch(follower, match, me, seat) };
   if (me.status === "eliminated")
     return { title: "You are out", words: ["Stay and watch the rest."] };
   return unpaired(tournament, me);
@@ -81,7 +82,7 @@ export function recordOf(tournament, { id, place, points }) {
   );
   if (!last || place === null) return "";
   const standing = points !== null && [
-    `${ordinal(place)} of ${tournament.field.length}`,
+    ...(points ? [`${ordinal(place)} of ${tournament.field.length}`] : []),
     `${score(points)} ${points === 1 ? "point" : "points"}`,
   ];
   return [...(standing || []), `${last.title}: ${resultFor(tournament, last, id).words}`].join(
@@ -145,22 +146,23 @@ function billing(tournament, match, me) {
   const [own, theirs] = [match.wins[me.id] ?? 0, match.wins[rival ?? ""] ?? 0];
   const series =
     match.best_of > 1
-      ? `, best of ${match.best_of}${own + theirs ? ` (${own}–${theirs})` : ""}`
+      ? `, best of ${match.best_of}${own + theirs ? ` (${own}\u2060–\u2060${theirs})` : ""}`
       : "";
   return `${match.title}${whom ? ` against ${whom}` : ""}${series}`;
 }
 
 /**
- * @param {Tournament} tournament
+ * @param {Follower} follower
  * @param {Match} match
  * @param {Entrant} me
  * @param {Seat} seat
  * @returns {Outlook}
  */
-function inMatch(tournament, match, me, seat) {
+function inMatch(follower, match, me, seat) {
+  const { tournament } = follower;
   const { state, missing, no_show_at: deadline, calls_at: call, race } = match;
   const whole = tournament.isDeal(match);
-  if (seat.called) {
+  if (seat.awaited) {
     const cost = whole ? ", or it starts without you." : ", or you forfeit.";
     const words =
       deadline === null
@@ -168,18 +170,7 @@ function inMatch(tournament, match, me, seat) {
         : ["Answer within ", { until: deadline }, cost];
     return { title: "Your game is ready", words, action: ["sit", "I’m ready"] };
   }
-  if (race && seat.race !== race) {
-    const fault = seat.fault?.race === race ? seat.fault.code : null;
-    if (fault && fault !== "seat_taken")
-      return { title: "This game is on without you", words: [KEEP_OPEN] };
-    if (fault)
-      return {
-        title: "Your game is open somewhere else",
-        words: [],
-        action: ["sit", "Play here instead"],
-      };
-    return { title: "Your game is on", words: [], action: ["sit", "Go to the table"] };
-  }
+  if (race && seat.race !== race) return { race, ...awayFromTable(follower, race, seat) };
   if (race) {
     const others = missing.filter((id) => id !== me.id);
     if (!others.length) return { title: "Dealing…", words: [] };
@@ -231,4 +222,28 @@ function unpaired({ settings, state, matches, knockout }, me) {
     title: bye ? "You have a bye" : "Waiting for the next round",
     words: ["It is paired when this one ends. ", KEEP_OPEN],
   };
+}
+
+/**
+ * @param {Follower} follower
+ * @param {string} race
+ * @param {Seat} seat
+ * @returns {Outlook}
+ */
+function awayFromTable(follower, race, seat) {
+  const fault = seat.fault?.race === race ? seat.fault.code : null;
+  const rows = follower.counts(race);
+  const own = rows?.get(follower.me ?? "");
+  if (fault === "cancelled") return { title: "That game is off", words: [] };
+  if ((fault && fault !== "seat_taken") || (rows?.size && !own))
+    return { title: "This game began without you", words: [KEEP_OPEN] };
+  if (own && own.status !== "playing")
+    return { title: "Your game is done", words: ["The others are still racing. ", KEEP_OPEN] };
+  if (fault)
+    return {
+      title: "Your game is open somewhere else",
+      words: [],
+      action: ["sit", "Play here instead"],
+    };
+  return { title: "Your game is on", words: [], action: ["sit", "Go to the table"] };
 }

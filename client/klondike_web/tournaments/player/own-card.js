@@ -6,6 +6,7 @@ import { prefer, preferences } from "../../common/preferences.js";
 import { askFirst, openDialog } from "../../play/dialogs.js";
 import { say } from "../../play/notices.js";
 import { copyBox } from "../../play/sharing.js";
+import { gauge } from "../gauges.js";
 import { button, stayAwake } from "../parts.js";
 import { qrCode } from "../qr.js";
 import { audienceOf } from "../sheets/details.js";
@@ -69,15 +70,16 @@ export class OwnCard {
       this.#awake = true;
       stayAwake();
     }
-    const { title, words, action, match } = outlookFor(this.#follower, me, seat);
-    const called = seat.called !== null;
+    const { title, words, action, match, race } = outlookFor(this.#follower, me, seat);
+    const called = seat.awaited;
     if (called && !this.element.hasAttribute("data-called")) scrollTo(0, 0);
     this.element.toggleAttribute("data-called", called);
     const record = recordOf(tournament, me);
     redraw(this.#who, [me.name, record], () => [playerName(me), record && h("small", {}, record)]);
-    redraw(this.#news, [title, words, match], () => [
+    redraw(this.#news, [title, words, match, race], () => [
       h("h2", {}, title),
       match && h("p", { class: "own-match" }, match),
+      race && gauge(race, me.id),
       words.length > 0 && h("p", { class: "muted" }, withClocks(words)),
     ]);
     // The clocks tick in the news, so a screen reader is given its gist apart.

@@ -50,16 +50,20 @@ export class Seat {
     return match?.race ? match : null;
   }
 
-  /** The game that is waiting for this player to say ready. */
+  /** Whether the server has yet to hear this player say ready. */
+  get awaited() {
+    return this.match?.missing.includes(this.#follower.me ?? "") ?? false;
+  }
+
+  /** The game that the player is called to, until they answer on this page. */
   get called() {
-    const { match } = this;
-    const waits = match?.missing.includes(this.#follower.me ?? "") && match.race !== this.race;
-    return (waits && match?.race) || null;
+    const race = this.match?.race ?? null;
+    return this.awaited && race !== this.race ? race : null;
   }
 
   /** Join the current game, saying ready if it waits for that. */
   sit() {
-    const [race, ready] = [this.match?.race, this.called !== null];
+    const [race, ready] = [this.match?.race, this.awaited];
     if (!race) return;
     this.leave();
     [this.race, this.fault] = [race, null];

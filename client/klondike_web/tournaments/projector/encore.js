@@ -14,6 +14,8 @@ import { Line } from "../../spectate/replay/line.js";
 const SHOWING_MS = 16_000;
 const [QUICKEST_MOVE_MS, SLOWEST_MOVE_MS] = [70, 500];
 const BOW_MS = 3000;
+/** How long the pairings have the screen between two showings. */
+const INTERVAL_MS = 14_000;
 
 /**
  * Of the latest round that was played, the last game of its best-placed winner.
@@ -39,9 +41,20 @@ export class Encore {
   /** @type {string | null} */
   #race = null;
   #timer = 0;
+  #takesTurns = false;
+  #onChange;
 
-  /** @param {Game | null} game */
-  show(game) {
+  /** @param {() => void} onChange It has appeared, or given way. */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  /**
+   * @param {Game | null} game
+   * @param {boolean} takesTurns Whether something else wants its place between showings.
+   */
+  show(game, takesTurns) {
+    this.#takesTurns = takesTurns;
     if ((game?.race ?? null) === this.#race) return;
     this.#race = game?.race ?? null;
     clearTimeout(this.#timer);
@@ -69,8 +82,21 @@ export class Encore {
       h("small", {}, `${game.title} · ${how}`),
     );
     this.#board.setAttribute("aria-label", `Replay of the board of ${player.name}`);
+    this.#begin(line);
+  }
+
+  /** @param {Line} line */
+  #begin(line) {
     this.element.hidden = false;
+    this.#onChange();
     this.#play(line, 0);
+  }
+
+  /** @param {Line} line */
+  #giveWay(line) {
+    this.element.hidden = this.#takesTurns;
+    this.#timer = setTimeout(() => this.#begin(line), this.#takesTurns ? INTERVAL_MS : 0);
+    this.#onChange();
   }
 
   /**
@@ -80,7 +106,7 @@ export class Encore {
   #play(line, moves) {
     this.#board.show(line.position(moves).view, moves ? "move" : "jump");
     const pace = Math.min(Math.max(SHOWING_MS / line.length, QUICKEST_MOVE_MS), SLOWEST_MOVE_MS);
-    const done = moves === line.length;
-    this.#timer = setTimeout(() => this.#play(line, done ? 0 : moves + 1), done ? BOW_MS : pace);
+    if (moves < line.length) this.#timer = setTimeout(() => this.#play(line, moves + 1), pace);
+    else this.#timer = setTimeout(() => this.#giveWay(line), BOW_MS);
   }
 }

@@ -5,7 +5,8 @@
 
 import { ApiError } from "../../common/api.js";
 import { fill, h, redraw } from "../../common/dom.js";
-import { Follower, lookUp } from "../follower.js";
+import { lookUp } from "../arrival.js";
+import { Follower } from "../follower.js";
 import { keepPainted, timeBefore, timeLeft } from "../gauges.js";
 import { coalesced, stayAwake } from "../parts.js";
 import { medallists, podium } from "../sheets/podium.js";
@@ -46,7 +47,7 @@ function project(tournament, root) {
     new Roll("missing-roll"),
     new Roll("game-roll"),
   ];
-  const [feature, encore] = [h("section", { class: "feature" }), new Encore()];
+  const [feature, encore] = [h("section", { class: "feature" }), new Encore(coalesced(draw))];
   const side = h(
     "div",
     { class: "beside" },
@@ -84,7 +85,8 @@ function project(tournament, root) {
     );
     const words = follower.lost ? "Reconnecting…" : announcement?.details.text;
     redraw(notice, words, () => words && h("span", { dir: "auto" }, words));
-    const joinable = settings.registration === "open" && !tournament.over;
+    const joinable =
+      settings.registration === "open" && (phase === "registration" || tournament.takesLatecomers);
     redraw(
       join,
       [phase, state.url, joinable],
@@ -95,7 +97,7 @@ function project(tournament, root) {
     standings.draw([title], standingLines(tournament), {
       page,
       rows: ROWS,
-      columns: field.length > ROWS ? 2 : 1,
+      columns: columnsFor(field.length),
     });
     const best = medallists(tournament);
     feature.hidden = phase === "running";
@@ -112,8 +114,8 @@ function project(tournament, root) {
     const running = tournament.phase === "running";
     const deal = tournament.live.find((match) => tournament.isDeal(match));
     const absent = running ? tournament.missing() : [];
-    const game = running && !tournament.live.length ? bestGame(tournament) : null;
-    encore.show(game);
+    const lines = !running ? [] : deal ? dealLines(tournament, deal) : pairingLines(tournament);
+    encore.show(running && !tournament.live.length ? bestGame(tournament) : null, lines.length > 0);
 
     const deadline = soonest(absent.map(({ match }) => match.no_show_at));
     const missingRows = !absent.length
@@ -121,16 +123,29 @@ function project(tournament, root) {
       : deal
         ? ROWS
         : Math.min(Math.ceil(absent.length / 3), 4);
-    const heading = [`Missing: ${absent.length}`, ...(deadline === null ? [] : [deadline])];
-    missing.draw(heading, missingLines(absent), { page, rows: missingRows, columns: deal ? 2 : 3 });
+    const heading = [`Missing: ${absent.length}`, ...(deadline === null || deal ? [] : [deadline])];
+    missing.draw(heading, missingLines(absent), {
+      page,
+      rows: missingRows,
+      columns: deal ? columnsFor(absent.length) : 3,
+    });
     missing.element.hidden = !absent.length;
 
-    const lines = !running ? [] : deal ? dealLines(tournament, deal) : pairingLines(tournament);
-    const rows = game ? Math.min(lines.length, 4) : ROWS - (missingRows && missingRows + 2);
+    const rows = ROWS - (missingRows && missingRows + 2);
     const title = deal ? `${deal.title}: cards up` : tournament.live.length ? "Pairings" : "Next";
-    games.draw([title], lines, { page, rows, columns: 1, ranked: deal !== undefined });
-    games.element.hidden = !lines.length || rows <= 0;
+    games.draw([title], lines, {
+      page,
+      rows,
+      columns: deal ? columnsFor(lines.length) : 1,
+      ranked: deal !== undefined,
+    });
+    games.element.hidden = !lines.length || rows <= 0 || !encore.element.hidden;
   }
+}
+
+/** @param {number} lines */
+function columnsFor(lines) {
+  return lines > ROWS ? 2 : 1;
 }
 
 /**

@@ -57,11 +57,12 @@ export function standingLines({ field, phase, over }) {
   return field.map((entrant, index) => {
     const { id, place, points, status, wins, losses } = entrant;
     const out = hasLeft(entrant) || status === "registered" || (status === "eliminated" && !over);
+    const leader = index === 0 && place === 1 && field[1]?.place !== 1;
     const record = phase === "registration" ? STATUSES[status] : `${wins}–${losses}`;
     const build = () =>
       h(
         "li",
-        { "data-out": out, "data-place": wins || points ? place : null },
+        { "data-out": out, "data-leader": leader },
         h("span", { class: "roll-place figures" }, place ?? index + 1),
         playerName(entrant),
         h(
@@ -70,7 +71,7 @@ export function standingLines({ field, phase, over }) {
           points === null ? record : score(points),
         ),
       );
-    return { id, state: [entrant, index, phase], build };
+    return { id, state: [entrant, index, phase, leader], build };
   });
 }
 

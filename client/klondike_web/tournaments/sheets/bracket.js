@@ -105,14 +105,16 @@ class Tree {
     );
     const unknown = (/** @type {Placed} */ { sources }) =>
       sources.map((source) =>
-        source ? `${source[0] === "winner" ? "Winner" : "Loser"} of ${numbers.get(source[1])}` : "",
+        source
+          ? `${source[0] === "winner" ? "Winner" : "Loser"} of #${numbers.get(source[1])}`
+          : "",
       );
     redrawEach(
       this.#cards,
       placed,
       (spot) => [cardState(viewing, spot.match), spot.column, spot.row, spot.number, unknown(spot)],
       (spot) => {
-        const caption = spot.match.bracket === "third" ? "3rd place" : String(spot.number);
+        const caption = captionOf(spot);
         const card = matchCard(viewing, spot.match, {
           caption,
           unknown: unknown(spot),
@@ -133,4 +135,11 @@ function linesInto({ column, row, feeders }) {
     (from) =>
       `M${from.column + CARD_WIDTH} ${from.row + CARD_MIDDLE}H${bend}V${row + CARD_MIDDLE}H${column}`,
   );
+}
+
+/** @param {Fixture} fixture */
+function captionOf({ match, number, sources }) {
+  if (match.bracket === "third") return "3rd place";
+  const reset = sources[0] && sources[0][1] === sources[1]?.[1];
+  return reset && match.state === "future" ? "If needed" : `#${number}`;
 }

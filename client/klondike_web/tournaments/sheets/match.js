@@ -60,7 +60,12 @@ export function matchCard(viewing, match, { caption, unknown = [], brief = false
       "div",
       { class: "match-top" },
       caption && h("span", { class: "match-caption" }, caption),
-      h("span", { class: "match-state" }, matchInBrief(match), " ", clockOf(match)),
+      h(
+        "span",
+        { class: "match-state" },
+        !(brief && match.state === "playing") && `${matchInBrief(match)} `,
+        clockOf(match),
+      ),
       gameLinks(match, about, brief),
       onMatch &&
         match.state !== "future" &&
@@ -113,6 +118,7 @@ function side({ tournament, me }, match, id, unknown = "To be decided") {
   const attributes = {
     class: `side${match.winner === id ? " winner" : ""}${beaten ? " beaten" : ""}`,
     "data-own": id === me,
+    title: entrant.name,
   };
   const lead = whole ? match.places[entrant.id] : entrant.seed;
   return h(
@@ -132,15 +138,22 @@ function side({ tournament, me }, match, id, unknown = "To be decided") {
  * @returns {Child}
  */
 function markOf(match, id, whole) {
-  const note = (/** @type {string} */ words, look = "") =>
-    h("span", { class: `side-note ${look}` }, words);
+  const note = (/** @type {string} */ words) => h("span", { class: "side-note" }, words);
   if (match.state === "called")
-    return match.missing.includes(id) ? note("missing", "missing") : note("ready");
+    return match.missing.includes(id)
+      ? h(
+          "span",
+          { class: "side-note missing", title: "Missing" },
+          icon("warning"),
+          h("span", {}, "missing"),
+        )
+      : note("ready");
   const done = match.outcome !== null;
   if (done && !(id in match.places)) return note("absent");
   if (whole || match.state === "future") return null;
   const games = Object.values(match.wins).some(Boolean) && match.best_of > 1;
-  if (games) return h("b", { class: "side-score figures" }, match.wins[id] ?? 0);
+  if (games)
+    return h("b", { class: "side-score games figures", title: "Games won" }, match.wins[id] ?? 0);
   if (!done) return null;
   if (!match.winner) return h("b", { class: "side-score" }, "½");
   if (match.winner !== id) return null;
