@@ -1,6 +1,7 @@
 """A whole tournament played by bots, each game over a socket of its own."""
 
 import asyncio
+import random
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -169,6 +170,8 @@ class Rehearsal:
             async with self._door:
                 return await Seat(server, entrant.token, race)._open()
 
+        # Bots in step on one deal reach the same position in the same millisecond: a dead heat.
+        pace = self._cast.pace * random.uniform(0.9, 1.1)
         while True:
             seat = None
             try:
@@ -177,7 +180,7 @@ class Rehearsal:
                     await seat.ready()
                 # A new bot each time: an old one may remember a move that was never stored.
                 bot = new_bot(self._cast.level, secrets.randbits(32))
-                await play_out(seat, bot, self._cast.pace)
+                await play_out(seat, bot, pace)
                 return
             except ClientError as error:
                 # Someone at the desk may call a game off, withdraw a bot or take its seat.
