@@ -22,6 +22,7 @@ PROBE = """
 import json, sys
 from importlib import import_module
 from klondike_engine import PRESETS, Deal, Game, Rules
+from klondike_engine.bots import timed_line
 from klondike_engine.solver import solve
 
 files = [import_module(f"klondike_engine.{name}.kernel").__file__ for name in sys.argv[1:]]
@@ -29,7 +30,9 @@ every = [Rules(), Rules(draw=3), Rules(draw=3, empty_column="any")]
 every += [PRESETS[name] for name in ("one-pass", "vegas", "one-pass-strict")]
 games = [Game(Deal.from_seed(seed), rules) for rules in every for seed in range(4)]
 answers = [solve(game, max_nodes=1_500) for game in games]
-print(json.dumps({"files": files, "answers": [[a.verdict, a.moves, a.nodes] for a in answers]}))
+answers = [[answer.verdict, answer.moves, answer.nodes] for answer in answers]
+lines = [timed_line(game.deal, game.rules, "hard", 1) for game in games[::4]]
+print(json.dumps({"files": files, "answers": answers, "lines": lines}))
 """
 
 

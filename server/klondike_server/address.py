@@ -31,6 +31,9 @@ class Address(NamedTuple):
     def tournament_url(self, tournament: str) -> str:
         return f"{self.url}/t/{tournament}"
 
+    def ghost_url(self, ghost: str) -> str:
+        return f"{self.url}/g/{ghost}"
+
     def caster_url(self, race: str, key: str) -> str:
         # Browsers keep a fragment out of requests, and so out of every log on the way.
         return f"{self.url}/watch/{series_of(race)}#{key}"

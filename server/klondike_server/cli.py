@@ -14,6 +14,7 @@ from typing import Annotated
 import typer
 
 from klondike_server.address import WILDCARDS, Address, parse_public_url
+from klondike_server.store import Store, StoreError
 from klondike_server.workers import Workers
 
 WORKERS = 5
@@ -52,12 +53,18 @@ def command(
         int,
         typer.Option(envvar="KLONDIKE_DEAL_STOCK", min=0, help="Deals kept ready for each preset."),
     ] = 256,
+    reset_admin_key: Annotated[
+        bool, typer.Option("--reset-admin-key", help="Print a new admin key, and exit.")
+    ] = False,
 ) -> None:
     """Serve Klondike Race: the browser client, the HTTP API and the WebSocket, on one port."""
     if _on_command_line(context, "data"):
         if _on_command_line(context, "redis"):
             raise StartError("Pass --data or --redis, not both: races are kept in one store.")
         redis = None
+    if reset_admin_key:
+        asyncio.run(_reset_admin_key(redis or data))
+        return
     try:
         public = Address.of(parse_public_url(public_url)) if public_url else None
     except ValueError as error:
@@ -81,30 +88,43 @@ async def _run(
     lan: bool,
 ) -> None:
     # Imported late: workers import this module too, and the first is starting meanwhile.
+    from klondike_server.community.operator import issue_admin_key
     from klondike_server.serve import Server
     from klondike_server.service import Service
-    from klondike_server.store import Store, StoreError
 
+    async with Service(_store(place, serving=True), address, workers, deal_stock) as service:
+        # uvicorn raises the signal again once it has stopped; the store must still be closed.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: None)
+        server = Server(service, lambda: _announce(listener, address, lan, key))
+        key = await issue_admin_key(service.store, replacing=False)
+        await server.serve([listener])
+
+
+async def _reset_admin_key(place: str | Path) -> None:
+    from klondike_server.community.operator import issue_admin_key
+
+    if isinstance(place, Path) and not place.is_dir():
+        raise StartError(f"There is no data in {place}; pass the server's --data or --redis.")
+    store = _store(place, serving=False)
+    await store.open()
     try:
-        store: Store
-        if isinstance(place, Path):
-            from klondike_server.store.sqlite import SqliteStore
-
-            store = SqliteStore(place)
-        else:
-            from klondike_server.store.redis import RedisStore
-
-            store = RedisStore(place)
-        async with Service(store, address, workers, deal_stock) as service:
-            # uvicorn raises the signal again once it has stopped; the store must still be closed.
-            for stop in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(stop, lambda *_: None)
-            await Server(service, lambda: _announce(listener, address, lan)).serve([listener])
-    except StoreError as error:
-        raise StartError(str(error)) from None
+        print(f"The admin key is now {await issue_admin_key(store, replacing=True)}")
+    finally:
+        await store.close()
 
 
-def _announce(listener: socket.socket, address: Address, lan: bool) -> None:
+def _store(place: str | Path, *, serving: bool) -> Store:
+    if isinstance(place, Path):
+        from klondike_server.store.sqlite import SqliteStore
+
+        return SqliteStore(place, serving=serving)
+    from klondike_server.store.redis import RedisStore
+
+    return RedisStore(place)
+
+
+def _announce(listener: socket.socket, address: Address, lan: bool, admin_key: str | None) -> None:
     host, port = listener.getsockname()[:2]
     here = Address.listening_on("127.0.0.1" if host in WILDCARDS else host, port)
     lines = [f"Klondike Race is running. Open {address.url}"]
@@ -114,6 +134,8 @@ def _announce(listener: socket.socket, address: Address, lan: bool) -> None:
         lines.append("No network address was found; pass --public-url to name one.")
     elif address.local_only and host not in WILDCARDS:
         lines.append("Only this machine can join; pass --lan to invite others on your network.")
+    if admin_key:
+        lines.append(f"Keep this admin link; it is shown once: {address.url}/admin#{admin_key}")
     print("\n".join(lines), flush=True)
     if lan and not address.local_only:
         import segno
@@ -169,5 +191,5 @@ def main() -> None:
     app.command()(command)
     try:
         app(prog_name="klondike-server")
-    except StartError as error:
+    except (StartError, StoreError) as error:
         sys.exit(f"Error: {error}")

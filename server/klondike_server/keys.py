@@ -4,6 +4,10 @@ RUNNING = "running"
 """The index of listed races that are running."""
 ENDED = "ended"
 """The index of listed races that have ended."""
+EVERYONE = "everyone/"
+"""The channel that every process hears."""
+ADMIN_KEY = "admin"
+NOTICE = "notice"
 
 
 def race_log(race: str) -> str:
@@ -71,3 +75,89 @@ def game_job(tournament: str, race: str) -> str:
 
 def bot_job(race: str, bot: str) -> str:
     return f"bot/{race}/{bot}"
+
+
+def settle_job(race: str) -> str:
+    return f"settle/{race}"
+
+
+def queue_job(pool: str) -> str:
+    return f"queue/{pool}"
+
+
+def day_job(day: str) -> str:
+    return f"day/{day}"
+
+
+def account(player: str) -> str:
+    return f"account/{player}"
+
+
+def recovery_key(key_hash: str) -> str:
+    return f"recovery/{key_hash}"
+
+
+def device_link(key_hash: str) -> str:
+    return f"device/{key_hash}"
+
+
+def entries(player: str) -> str:
+    """The index of the tournaments a player entered, as TOURNAMENT/ENTRANT."""
+    return f"entries/{player}"
+
+
+def career_log(player: str) -> str:
+    return f"career/{player}"
+
+
+def leaderboard(board: str, preset: str) -> str:
+    return f"leaders/{board}/{preset}"
+
+
+def queue(pool: str) -> str:
+    return f"queue/{pool}"
+
+
+def ticket(player: str) -> str:
+    return f"ticket/{player}"
+
+
+def daily_deal(day: str) -> str:
+    """Also the gate that counted attempts pass."""
+    return f"daily/{day}"
+
+
+def daily_attempt(day: str, player: str) -> str:
+    return f"attempt/{day}/{player}"
+
+
+def open_attempts(day: str) -> str:
+    return f"attempting/{day}"
+
+
+def daily_board(day: str) -> str:
+    return f"daily-board/{day}"
+
+
+def day_over(day: str) -> str:
+    return f"day-over/{day}"
+
+
+def ghost(ghost: str) -> str:
+    return f"ghost/{ghost}"
+
+
+def ghost_races(ghost: str) -> str:
+    return f"ghost-races/{ghost}"
+
+
+def ghost_tried(ghost: str, player: str) -> str:
+    return f"ghost-tried/{ghost}/{player}"
+
+
+def own_ghosts(player: str) -> str:
+    return f"ghosts/{player}"
+
+
+def public_ghosts(preset: str) -> str:
+    return f"public-ghosts/{preset}"

@@ -1,4 +1,4 @@
-"""What the processes following a race tell each other in passing. None of it is stored."""
+"""What processes tell each other in passing. None of it is stored."""
 
 from typing import TypeAlias
 
@@ -31,4 +31,18 @@ class Headcount(Struct, frozen=True, array_like=True, tag=4):
     """The sender is new to the race, and would like to hear from the others."""
 
 
-Notice: TypeAlias = Renamed | Reacted | RoundTrip | Headcount
+class AccountChanged(Struct, frozen=True, array_like=True, tag=5):
+    player: str
+
+
+class TicketsChanged(Struct, frozen=True, array_like=True, tag=6):
+    players: list[str]
+
+
+class NoticePosted(Struct, frozen=True, array_like=True, tag=7):
+    text: str | None
+
+
+Notice: TypeAlias = (
+    Renamed | Reacted | RoundTrip | Headcount | AccountChanged | TicketsChanged | NoticePosted
+)

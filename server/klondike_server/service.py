@@ -2,8 +2,17 @@
 
 import logging
 
+from klondike_engine.race.profile import Profile
 from klondike_server.address import Address
+from klondike_server.community.careers import Careers
+from klondike_server.community.daily import DailyDeal
+from klondike_server.community.ghosts import Ghosts
+from klondike_server.community.identity import Identity
+from klondike_server.community.operator import Operator
+from klondike_server.community.pages import Pages
+from klondike_server.community.quick_match import QuickMatch
 from klondike_server.live.caches import Caches
+from klondike_server.live.concourse import Concourse
 from klondike_server.live.room import Room
 from klondike_server.players import Players
 from klondike_server.races.archive import Archive
@@ -38,7 +47,15 @@ class Service:
         self.deals = DealStock(workers, deal_stock)
         self.hosting = Hosting(store, self.rooms, self.deals)
         self.archive = Archive(store, self.players, workers, address)
-        self.office = Office(store, self.halls, self.players, self.deals, address)
+        self.careers = Careers(store)
+        self.office = Office(store, self.halls, self.players, self.careers, self.deals, address)
+        self.concourse = Concourse(store, self.players, self.tasks, self._rename)
+        self.identity = Identity(store, self.players, self.careers)
+        self.quick = QuickMatch(store, self.players, self.careers, self.deals)
+        self.ghosts = Ghosts(store, self.players)
+        self.daily = DailyDeal(store, self.players, self.deals)
+        self.pages = Pages(store, self.players, self.careers, self.ghosts, self.halls, address)
+        self.operator = Operator(store, self.players, self.identity, self.rooms)
         self._bots = HouseBots(store, workers)
         self._race_jobs = RaceJobs(store, self.hosting, self._bots)
         self._tournament_jobs = TournamentJobs(store, self.rooms, self.deals, workers)
@@ -46,6 +63,7 @@ class Service:
 
     async def __aenter__(self) -> "Service":
         await self.store.open()
+        await self.concourse.open()
         self.store.work(self._run_job)
         self.tasks.start(self.halls.sweep_forever())
         self.tasks.start(self.rooms.sweep_forever())
@@ -58,6 +76,10 @@ class Service:
         await self.tasks.cancel()
         await self.store.close()
         self._dealer.close()
+
+    def _rename(self, player: str, profile: Profile) -> None:
+        self.rooms.rename(player, profile)
+        self.halls.rename(player, profile)
 
     def _new_room(self, race: str) -> Room:
         return Room(self.store, RaceLogs(self.store, self.players, race), self.address, self.tasks)
@@ -80,5 +102,12 @@ class Service:
             case ["game", tournament, race]:
                 async with self.halls.visit(tournament) as hall:
                     await self._tournament_jobs.tend_game(hall, race, claim)
+            case ["settle", race]:
+                async with self.rooms.visit(race) as room:
+                    await self.careers.settle(room, claim)
+            case ["queue", *pool]:
+                await self.quick.match("/".join(pool), claim)
+            case ["day", day]:
+                await self.daily.close(day, claim)
             case _:
                 logger.warning("Leaving the job %s to a newer server.", claim.job)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 import msgpack
 import msgspec
 
+from klondike_engine.community.careers import CareerEvent
 from klondike_engine.protocol.codec import by_tag
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.seat import PlayedOut, SeatEvent
@@ -31,6 +32,10 @@ def tournament_event(content: bytes) -> TournamentEvent:
     return cast("TournamentEvent", _event(content, _TOURNAMENT_EVENTS))
 
 
+def career_event(content: bytes) -> CareerEvent:
+    return cast("CareerEvent", _event(content, _CAREER_EVENTS))
+
+
 def notice(content: bytes) -> Notice:
     return cast("Notice", _event(content, _NOTICES))
 
@@ -44,4 +49,5 @@ def _event(content: bytes, kinds: dict[int, Any]) -> object:
 _RACE_EVENTS = by_tag(RaceEvent)
 _SEAT_EVENTS = by_tag(SeatEvent | PlayedOut)
 _TOURNAMENT_EVENTS = by_tag(TournamentEvent)
+_CAREER_EVENTS = by_tag(CareerEvent)
 _NOTICES = by_tag(Notice)

@@ -3,9 +3,9 @@
 import csv
 import time
 
-from klondike_server.races.deals import StoredDeal
 from tests.server.test_secrecy import cards_in
-from tests.support.deals import QUICK_WIN, deal_of
+from tests.support.community import deal_always
+from tests.support.deals import QUICK_WIN
 
 QUICK = {"deal": "random", "countdown": 0, "rest": 0, "finish_window": 0}
 
@@ -117,16 +117,9 @@ class Event:
         return {row["name"]: row["place"] for row in rows.values()}
 
 
-def deal_always(site, monkeypatch):
-    async def take(kind, rules):
-        return StoredDeal.of(deal_of(QUICK_WIN, seed=1), "layout")
-
-    monkeypatch.setattr(site.service.deals, "take", take)
-
-
-async def test_a_knockout_runs_itself_and_a_follower_elsewhere_sees_it_all(far_apart, monkeypatch):
+async def test_a_knockout_runs_itself_and_a_follower_elsewhere_sees_it_all(far_apart):
     for site in far_apart:
-        deal_always(site, monkeypatch)
+        deal_always(site)
     here, there = far_apart
     event = await Event.create(here, "ABCD", there, format="single", rules={"open_waste": False})
     await event.act("start")

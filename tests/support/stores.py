@@ -71,12 +71,14 @@ class RedisPlace(Place):
 
 
 class FaultyLink:
-    """A loopback relay to Redis that can lose one script's reply, or go deaf to subscribers."""
+    """A loopback relay to Redis. It can lose the reply to a request that holds certain bytes, stall
+    for good at such a request (before or after Redis has it), or go deaf to subscribers."""
 
     def __init__(self, port):
         self.port = port
         self.lose_reply_to = None
         self.replies_lost = 0
+        self.stall_at, self.let_through, self.stalled = None, False, asyncio.Event()
         self._subscribers, self._deaf, self._writers = set(), set(), set()
 
     async def __aenter__(self):
@@ -105,7 +107,12 @@ class FaultyLink:
                     self._subscribers.add(to_client)
                 if self.lose_reply_to and self.lose_reply_to in chunk:
                     doomed, self.lose_reply_to = True, None
-                to_redis.write(chunk)
+                if self.stall_at and all(part in chunk for part in self.stall_at):
+                    self._deaf.add(to_client)
+                    to_redis.write(chunk if self.let_through else b"")
+                    self.stalled.set()
+                else:
+                    to_redis.write(chunk)
             to_redis.close()
 
         async def replies():

@@ -1,6 +1,7 @@
 """A game: a player's view, and the deal that is consulted only when a card is turned up."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import cast
 
 from klondike_engine.game.board import Board
@@ -35,6 +36,12 @@ class Game:
         self.view = View(first_board(deal, rules), rules)
         """All that the player knows. Hand this, never the game, to code that must not peek."""
         self._stocks: dict[int, Sequence[Card]] = {0: deal.stock}
+
+    def copy(self) -> "Game":
+        """A game in the same position, with nothing to undo."""
+        twin = copy(self)
+        twin.view, twin._stocks = self.view.copy(), self._stocks.copy()
+        return twin
 
     @property
     def won(self) -> bool:

@@ -24,6 +24,12 @@ class Player(Struct, frozen=True):
     name: str
 
 
+class Me(Player, frozen=True):
+    bot: bool
+    lasting: bool
+    """Whether a recovery key has been made."""
+
+
 class NewPlayer(Player, frozen=True):
     token: str
     """Shown once: the server keeps only its hash."""
@@ -82,3 +88,5 @@ class Options(Struct, frozen=True):
     reactions: list[str]
     url: str
     local_only: bool
+    notice: str | None = None
+    """From the server's operator."""

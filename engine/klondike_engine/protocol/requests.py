@@ -103,6 +103,16 @@ class Unfollow(Struct, frozen=True, tag="unfollow"):
     tournament: Id
 
 
+class Queue(Struct, frozen=True, tag="queue"):
+    """Look for a quick match."""
+
+    preset: Id = "classic"
+
+
+class Unqueue(Struct, frozen=True, tag="unqueue"):
+    pass
+
+
 Request: TypeAlias = (
     Hello
     | Ping
@@ -122,4 +132,6 @@ Request: TypeAlias = (
     | Unwatch
     | Follow
     | Unfollow
+    | Queue
+    | Unqueue
 )

@@ -11,7 +11,7 @@ from msgspec import Struct
 from klondike_engine.game.board import Board
 from klondike_engine.game.cards import Card
 from klondike_engine.protocol.tournaments import TournamentUpdate
-from klondike_engine.race.events import Ending
+from klondike_engine.race.events import Ending, Kind
 from klondike_engine.race.ranking import Placing
 from klondike_engine.race.seat import Status
 from klondike_engine.race.series import Series
@@ -29,6 +29,7 @@ class Welcome(Struct, frozen=True, tag="welcome"):
     """The ids of the player's races in progress, last joined first."""
     name: str | None
     now: int
+    notice: str | None = None
 
 
 class Pong(Struct, frozen=True, tag="pong"):
@@ -41,7 +42,7 @@ class Racer(Struct, frozen=True):
     name: str
     bot: bool
     level: str | None
-    """A house bot's level."""
+    """A house bot's level, or ``ghost`` for someone's recorded game."""
     ready: bool
 
 
@@ -67,6 +68,16 @@ class RaceUpdate(Struct, frozen=True, tag="race"):
     now: int
     """In a delayed view, the delayed time."""
     tournament: str | None = None
+    kind: Kind = "casual"
+    source: str | None = None
+    """The day of a daily deal, or the id of the ghost being raced."""
+    rated: bool = False
+    """Whether ratings are at stake; once it is settled, whether they changed."""
+    ratings: dict[str, tuple[int, int]] = {}
+    """Before and after, from a moment after the result."""
+    flagged: list[str] = []
+    """Who played at a pace that no person reaches, which leaves the race unrated."""
+    voided: bool = False
 
 
 class BoardUpdate(Struct, frozen=True, tag="board"):
@@ -177,6 +188,33 @@ class Reaction(Struct, frozen=True, tag="reaction"):
     reaction: str
 
 
+class Queued(Struct, frozen=True, tag="queued"):
+    """Also sent unasked, on a return to the front of the queue after a rival's no-show."""
+
+    preset: str
+
+
+class Offer(Struct, frozen=True, tag="offer"):
+    """Nobody has turned up yet. The player stays in the queue unless they ``unqueue``."""
+
+    preset: str
+    bot: str
+    """The level of house bot that suits their rating."""
+    ghost: str | None
+
+
+class Matched(Struct, frozen=True, tag="matched"):
+    """A seat is waiting in this race: ``join`` it and say ``ready``."""
+
+    race: str
+
+
+class Notice(Struct, frozen=True, tag="notice"):
+    """From the server's operator, to everyone. None takes it down."""
+
+    text: str | None
+
+
 class Error(Struct, frozen=True, omit_defaults=True, tag="error"):
     """Also the body of every HTTP error."""
 
@@ -201,5 +239,9 @@ Update: TypeAlias = (
     | Played
     | Reaction
     | TournamentUpdate
+    | Queued
+    | Offer
+    | Matched
+    | Notice
     | Error
 )

@@ -16,6 +16,9 @@ from klondike_engine.race.seat import Tally
 from klondike_engine.race.settings import DEFAULT_DEAL, SUPPLIED, Caster, Settings
 from klondike_engine.race.state import Race
 
+READY_UP_MS = 20_000
+"""How long a quick match waits for both players."""
+
 
 def create(created: Created, bots: Sequence[str] = ()) -> list[RaceEvent]:
     race = Race(created)
@@ -60,6 +63,9 @@ def leave(race: Race, player: str) -> list[RaceEvent]:
     if race.phase != "lobby":
         raise Refusal("race_started", "The race has begun; stop instead, which keeps your place.")
     log: list[RaceEvent] = [events.Left(player)] if player in race.players else []
+    if race.kind in ("quick", "ghost"):
+        # Its seats were for these two alone.
+        return [*log, events.Cancelled()]
     if player == race.host:
         log.append(events.HostChanged(next((p for p in race.people if p != player), None)))
     return log
@@ -127,8 +133,36 @@ def revoke_caster(race: Race, by: str) -> list[RaceEvent]:
     return [events.CasterChanged(None, None)]
 
 
+def call_off(race: Race) -> list[RaceEvent]:
+    """End it now, on the positions as they stand; or cancel it, if it has not started."""
+    if race.over or race.ending is not None:
+        return []
+    return [events.Closed("called_off") if race.started else events.Cancelled()]
+
+
+def void(race: Race) -> list[RaceEvent]:
+    check_not_in_tournament(race, "its organiser corrects results")
+    if race.phase != "ended":
+        raise Refusal("not_ended", "Only a race that has ended has a result to void.")
+    return [] if race.voided else [events.Voided()]
+
+
+def was_stood_up(race: Race, player: str) -> bool:
+    """Whether a quick match fell through, and not because of this player."""
+    if race.kind != "quick" or race.phase != "cancelled" or player not in race.players:
+        return False
+    return race.players[player].ready or len(race.players) == 1
+
+
+def check_hints_allowed(race: Race) -> None:
+    if race.settings.seats > 1 or race.tournament or race.day is not None:
+        raise Refusal("no_hints", "Hints are for playing alone, and not for the daily deal.")
+
+
 def due(race: Race) -> int | None:
     """When ``advance`` or ``end`` next has something to do."""
+    if race.phase == "lobby" and race.kind == "quick":
+        return race.created_at + READY_UP_MS
     if race.phase == "countdown":
         return race.starts_at
     if race.phase != "running":
@@ -139,10 +173,12 @@ def due(race: Race) -> int | None:
 
 
 def advance(race: Race, now: int) -> list[RaceEvent]:
-    """What the passing of time does: start the race, or close it."""
+    """What the passing of time does: start the race, close it, or give up on a quick match."""
     when = due(race)
     if when is None or now < when or race.ending is not None:
         return []
+    if race.phase == "lobby":
+        return [events.Cancelled()]
     if race.phase == "countdown":
         return [events.Started()]
     if race.deadline is None or len(race.finished) == len(race.players):
@@ -167,6 +203,8 @@ def series_continues(race: Race) -> bool:
 def following_settings(race: Race) -> Settings:
     """The same race again, for those who played it, on a fresh deal."""
     check_not_in_tournament(race, "it calls the next game itself")
+    if race.source is not None:
+        raise Refusal("no_rematch", "A daily deal or a ghost is played again from its own page.")
     if race.phase == "cancelled":
         raise race_over(race)
     if race.phase != "ended":
@@ -181,7 +219,7 @@ def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
         Created(
             following_settings(race),
             race.series.following(),
-            race.host,
+            race.host or next(iter(race.people), None),
             commitment,
             date,
             race.caster_hash,

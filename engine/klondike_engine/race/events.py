@@ -10,6 +10,8 @@ from klondike_engine.race.series import Series
 from klondike_engine.race.settings import Caster, Settings
 
 Ending: TypeAlias = Literal["all_done", "time_limit", "finish_window", "called_off"]
+Kind: TypeAlias = Literal["casual", "quick", "daily", "retry", "ghost", "practice"]
+"""How a race came about. A ``retry`` is an unranked attempt at a daily deal."""
 
 
 class _Event(Struct, frozen=True, array_like=True):
@@ -25,6 +27,9 @@ class Created(_Event, frozen=True, tag=1):
     """Unix seconds, for display only."""
     caster_hash: str | None = None
     tournament: str | None = None
+    kind: Kind = "casual"
+    source: str | None = None
+    """The day of a daily deal, or the id of a ghost."""
 
 
 class Joined(_Event, frozen=True, tag=2):
@@ -89,6 +94,18 @@ class Followed(_Event, frozen=True, tag=13):
     race: str
 
 
+class Settled(_Event, frozen=True, tag=14):
+    """The result is in its players' careers. Written with them, so it happens exactly once."""
+
+    ratings: dict[str, tuple[int, int]]
+    """Before and after; empty if the race was not rated."""
+    flagged: list[str]
+
+
+class Voided(_Event, frozen=True, tag=15):
+    """An operator has struck the result from every record."""
+
+
 RaceEvent: TypeAlias = (
     Created
     | Joined
@@ -103,4 +120,6 @@ RaceEvent: TypeAlias = (
     | Ended
     | Cancelled
     | Followed
+    | Settled
+    | Voided
 )

@@ -1,8 +1,11 @@
 """How a player is shown to others."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from klondike_engine.race.refusal import Refusal
 
@@ -28,6 +31,17 @@ def clean_name(name: str) -> str:
 def likeness(name: str) -> str:
     """Equal for names that a reader would take for the same."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def told_apart(profiles: Mapping[str, Profile]) -> dict[str, Profile]:
+    """Where names are alike, each gets a tag from its player's id."""
+    counts = Counter(likeness(profile.name) for profile in profiles.values())
+    return {
+        player: replace(profile, name=f"{profile.name} #{player[-4:]}")
+        if counts[likeness(profile.name)] > 1
+        else profile
+        for player, profile in profiles.items()
+    }
 
 
 def clean_text(text: str, what: str, longest: int) -> str:

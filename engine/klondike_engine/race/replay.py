@@ -55,6 +55,10 @@ class Replay(Struct, frozen=True, kw_only=True):
 def check_released(race: Race) -> None:
     if race.phase == "cancelled":
         raise Refusal("race_over", "This race was cancelled, so it has no replay.")
+    if race.day is not None and not race.deal_released:
+        raise Refusal(
+            "sealed", "A daily deal stays sealed until its day and its attempts are over."
+        )
     if not race.deal_released:
         raise Refusal("sealed", "The deal stays sealed until the race has ended.")
 

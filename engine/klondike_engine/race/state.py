@@ -32,6 +32,8 @@ TRANSITIONS: dict[tuple[Phase, type[RaceEvent]], Phase] = {
     ("running", events.Ended): "ended",
     ("ended", events.CasterChanged): "ended",
     ("ended", events.Followed): "ended",
+    ("ended", events.Settled): "ended",
+    ("ended", events.Voided): "ended",
 }
 
 
@@ -43,7 +45,7 @@ class Entrant:
 
 
 class Race:
-    def __init__(self, created: Created) -> None:
+    def __init__(self, created: Created, at: int = 0) -> None:
         self.id = created.series.race
         self.version = 1
         self.phase: Phase = "lobby"
@@ -56,6 +58,13 @@ class Race:
         self.caster_hash = created.caster_hash
         self.tournament = created.tournament
         """A tournament seats its own races, starts them and decides what follows."""
+        self.had_caster = created.settings.caster is not None
+        self.kind = created.kind
+        self.source = created.source
+        self.created_at = at
+        self.day_is_over = False
+        """Of a daily deal: its day and its last counted attempt have ended. No race's log can say
+        so, and whoever reads the log sets this from the day's record."""
         self.players: dict[str, Entrant] = {}
         """In the order they sat down."""
         self.removed: set[str] = set()
@@ -68,13 +77,15 @@ class Race:
         self.ending: Ending | None = None
         self.placings: list[Placing] = []
         self.next: str | None = None
+        self.settled: events.Settled | None = None
+        self.voided = False
 
     @classmethod
     def fold(cls, log: Iterable[tuple[int, RaceEvent]]) -> Race:
-        (_, created), *rest = log
+        (created_at, created), *rest = log
         if not isinstance(created, Created):
             raise ValueError(f"a race's log begins with its creation, not {created!r}")
-        race = cls(created)
+        race = cls(created, created_at)
         for at, event in rest:
             race.apply(event, at)
         return race
@@ -90,7 +101,12 @@ class Race:
     @property
     def deal_released(self) -> bool:
         """The one check on the deal's secrecy: no counted game on it is running or can start."""
-        return self.phase == "ended"
+        return self.phase == "ended" and (self.day is None or self.day_is_over)
+
+    @property
+    def day(self) -> str | None:
+        """The day, if this is played on a daily deal."""
+        return self.source if self.kind in ("daily", "retry") else None
 
     @property
     def people(self) -> list[str]:
@@ -134,6 +150,7 @@ class Race:
             case events.CasterChanged(caster, caster_hash):
                 self.settings = replace(self.settings, caster=caster)
                 self.caster_hash = caster_hash
+                self.had_caster = self.had_caster or caster is not None
             case events.CountdownBegun():
                 self.starts_at = at + milliseconds(self.settings.countdown)
             case events.Started():
@@ -153,3 +170,7 @@ class Race:
                 self.series = self.series.scored(placings, self.settings.best_of)
             case events.Followed(race):
                 self.next = race
+            case events.Settled():
+                self.settled = event
+            case events.Voided():
+                self.voided = True

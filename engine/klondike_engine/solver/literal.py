@@ -14,7 +14,6 @@ from klondike_engine.game.cards import DECK, PARENTS, RANK, SUITS, Card, is_red
 from klondike_engine.game.game import Game
 from klondike_engine.game.moves import DRAW, TO_COLUMN, TO_FOUNDATION, Move
 from klondike_engine.game.shuffle import reshuffled
-from klondike_engine.solver.plan import branch
 
 Run = tuple[Card, ...]
 
@@ -80,7 +79,7 @@ class LiteralSearch:
         while node is not None and node.move is not None and node.parent is not None:
             path.append((node.move, node.move.card in node.parent.talon, node.recycles))
             node = node.parent
-        game, moves = branch(self._game), []
+        game, moves = self._game.copy(), []
         counted = self._rules.passes is not None
         for move, from_talon, recycles in reversed(path):
             while from_talon and (

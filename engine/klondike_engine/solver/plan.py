@@ -1,7 +1,6 @@
 """From the kernel's plan, which names no column and no draw, to moves a person can follow."""
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 
 from klondike_engine.game.cards import DECK, PARENTS, RANK, Card
 from klondike_engine.game.game import Game
@@ -10,14 +9,6 @@ from klondike_engine.solver.kernel import card_index
 
 INDEX = {card: card_index(RANK[card] - 1, "CSDH".index(card[1])) for card in DECK}
 _CARDS = {index: card for card, index in INDEX.items()}
-
-
-def branch(game: Game) -> Game:
-    """A game in the same position, with nothing to undo, to play on without changing ``game``."""
-    twin = copy(game)
-    twin.view = game.view.copy()
-    twin._stocks = game._stocks.copy()
-    return twin
 
 
 def moves_for(game: Game, plan: Iterable[tuple[int, bool]]) -> list[Move]:
@@ -38,7 +29,7 @@ class _Table:
     """A game being played out, and its moves so far."""
 
     def __init__(self, game: Game) -> None:
-        self.game = branch(game)
+        self.game = game.copy()
         self.view = self.game.view
         self.talon = set(game.true_piles()[1])
         self.moves: list[Move] = []
@@ -87,7 +78,7 @@ def tidied(game: Game, moves: Sequence[Move]) -> list[Move]:
     """The win without the moves it can do without: singly, or with that card's next move."""
     line = list(moves)
     while True:
-        length, position, at = len(line), branch(game), 0
+        length, position, at = len(line), game.copy(), 0
         while at < len(line):
             shorter = next(
                 (rest for rest in _cuts(position, line, at) if wins(position, rest)), None
@@ -117,7 +108,7 @@ def _cuts(position: Game, line: list[Move], at: int) -> Iterable[list[Move]]:
 
 def wins(position: Game, moves: Iterable[Move]) -> bool:
     """Whether the engine accepts every move and ends with the game won."""
-    trial = branch(position)
+    trial = position.copy()
     try:
         for move in moves:
             trial.play(move)

@@ -9,7 +9,6 @@ from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
 from klondike_engine.game.moves import RESTART, UNDO, Move
 from klondike_engine.game.rules import Rules
-from klondike_engine.solver.plan import branch
 from klondike_engine.solver.solution import MAX_POSITIONS, Budget, decide, presentable
 
 _FIRST_EFFORT = 2_000
@@ -85,7 +84,7 @@ def _bounds(positions: list[Game], budget: Budget) -> tuple[int, int, list[Move]
 def _path(deal: Deal, rules: Rules, moves: Sequence[str]) -> list[tuple[int, Game]]:
     """The positions from the deal to the last, each with the number of the move that made it."""
     game = Game(deal, rules)
-    path = [(0, branch(game))]
+    path = [(0, game.copy())]
     for number, move in enumerate(moves, 1):
         game.play(move)
         if move == UNDO:
@@ -93,5 +92,5 @@ def _path(deal: Deal, rules: Rules, moves: Sequence[str]) -> list[tuple[int, Gam
         elif move == RESTART:
             del path[1:]
         else:
-            path.append((number, branch(game)))
+            path.append((number, game.copy()))
     return path

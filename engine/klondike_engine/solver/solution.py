@@ -12,7 +12,7 @@ from klondike_engine.game.moves import Move
 from klondike_engine.game.rules import MAX_PASSES
 from klondike_engine.solver import kernel
 from klondike_engine.solver.literal import LiteralSearch
-from klondike_engine.solver.plan import INDEX, branch, moves_for, tidied, wins
+from klondike_engine.solver.plan import INDEX, moves_for, tidied, wins
 
 Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 _Search: TypeAlias = kernel.Search | LiteralSearch
@@ -91,7 +91,7 @@ def presentable(game: Game, moves: list[Move], budget: Budget) -> list[str]:
     passes = game.view.recycles + _BRISK_PASSES
     if game.rules.passes is None and game.rules.draw == 1 and passes <= MAX_PASSES:
         # A search to which draws are free goes round the stock a dozen times.
-        hurried = branch(game)
+        hurried = game.copy()
         hurried.rules = hurried.view.rules = replace(game.rules, passes=passes)
         _, brisk = decide(hurried, budget, _BRISK_NODES)
         if len(brisk) < len(moves) and wins(game, brisk):

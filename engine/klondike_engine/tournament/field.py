@@ -13,10 +13,12 @@ from klondike_engine.tournament.stage import Stage
 from klondike_engine.tournament.state import Entrant, Tournament
 
 
-def register(t: Tournament, entrant: str, owner: str, date: int) -> list[TournamentEvent]:
+def register(
+    t: Tournament, entrant: str, owner: str, rating: int | None, date: int
+) -> list[TournamentEvent]:
     if t.settings.registration != "open":
         raise Refusal("invited_only", "This tournament is by invitation; ask for a personal link.")
-    log = enter(t, [Entered(entrant, owner)])
+    log = enter(t, [Entered(entrant, owner, rating=rating)])
     if t.phase == "registration" and t.settings.starts_at is not None and _check_in_open(t, date):
         log.append(events.CheckedIn(entrant))
     return log

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from klondike_engine.race import events as race_events
+from klondike_engine.race.commands import call_off
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.settings import Settings
 from klondike_engine.race.state import Race
@@ -38,7 +39,7 @@ def orders(t: Tournament, game: Game, race: Race, now: int) -> list[RaceEvent]:
     if race.over or race.ending is not None:
         return []
     if game.void:
-        return [race_events.Closed("called_off") if race.started else race_events.Cancelled()]
+        return call_off(race)
     if race.caster_hash not in (None, t.caster_hash):
         return [race_events.CasterChanged(None, None)]
     if race.phase != "lobby":

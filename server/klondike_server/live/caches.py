@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
+from klondike_engine.race.profile import Profile
 from klondike_server.store import Listener, Store
 
 SWEEP_SECONDS = 5.0
@@ -18,6 +19,8 @@ class Cache(Listener, Protocol):
     def watched(self) -> bool: ...
 
     async def load(self) -> None: ...
+
+    def rename(self, player: str, profile: Profile) -> None: ...
 
     def keep_up(self) -> None:
         """Called at every sweep that it survives."""
@@ -43,6 +46,10 @@ class Caches(Generic[C]):
         self._store = store
         self._make = make
         self._open: dict[str, _Tenancy[C]] = {}
+
+    def rename(self, player: str, profile: Profile) -> None:
+        for tenancy in self._open.values():
+            tenancy.cache.rename(player, profile)
 
     def __len__(self) -> int:
         return len(self._open)

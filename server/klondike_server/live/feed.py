@@ -70,7 +70,7 @@ class Feed:
                 timer.cancel()
 
     def race_update(self) -> RaceUpdate:
-        return frames.race(self.race, self.room.logs.profiles, self.room.address, self.now)
+        return frames.race(self.race, self.room.logs.shown_profiles(), self.room.address, self.now)
 
     def rows(self, players: set[str] | None = None) -> list[Row]:
         trips = self.room.round_trips
@@ -86,7 +86,7 @@ class Feed:
         return Progress(self.race.id, self.rows(players), self._number, full, watching, self.now)
 
     def result(self) -> Result:
-        return frames.result(self.race, self.room.logs.profiles)
+        return frames.result(self.race, self.room.logs.shown_profiles())
 
     def graph(self) -> Graph:
         points: dict[str, list[tuple[int, int]]] = {}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import asdict
 
 from klondike_engine import Board, View
+from klondike_engine.community.settling import is_rated
 from klondike_engine.protocol.updates import BoardUpdate, Racer, RaceUpdate, Result, Row, Standing
 from klondike_engine.race.profile import Profile
 from klondike_engine.race.ranking import elapsed, order
@@ -34,6 +35,12 @@ def race(state: Race, profiles: Mapping[str, Profile], address: Address, now: in
         date=state.date,
         now=now,
         tournament=state.tournament,
+        kind=state.kind,
+        source=state.source,
+        rated=is_rated(state, [player for player in state.people if profiles[player].bot]),
+        ratings=state.settled.ratings if state.settled and not state.voided else {},
+        flagged=state.settled.flagged if state.settled else [],
+        voided=state.voided,
     )
 
 

@@ -9,6 +9,7 @@ from klondike_engine.game.game import first_board
 from klondike_engine.protocol.updates import Reaction
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.play_out import Line
+from klondike_engine.race.profile import Profile
 from klondike_engine.race.state import Race
 from klondike_server import notices, stored
 from klondike_server.address import Address
@@ -109,13 +110,14 @@ class Room:
             case notices.RoundTrip(player, milliseconds):
                 self.round_trips[player] = milliseconds
                 self._row_changed(player)
-            case notices.Renamed(player, profile):
-                self.logs.profiles[player] = profile
-                for feed in self._feeds.values():
-                    feed.race_changed()
             case notices.Reacted(player, reaction) if self._feeds:
                 # Not to delayed feeds, where "good game" would give the ending away.
                 self.live.share(Broadcast(Reaction(self.logs.id, player, reaction)))
+
+    def rename(self, player: str, profile: Profile) -> None:
+        if self.logs.rename(player, profile):
+            for feed in self._feeds.values():
+                feed.race_changed()
 
     def _row_changed(self, player: str | None) -> None:
         for feed in self._feeds.values():

@@ -1,7 +1,7 @@
 """A connection in a seat: it judges that player's moves, and answers once they are stored."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from klondike_engine import View
@@ -25,8 +25,12 @@ HOST_AWAY_MS = 45_000
 class Sitting(Viewer):
     """Its connection calls one method at a time, so the seat has one append in flight."""
 
-    def __init__(self, room: Room, outlet: Outlet, player: str) -> None:
+    def __init__(
+        self, room: Room, outlet: Outlet, player: str, stood_up: Callable[[str], None]
+    ) -> None:
+        """``stood_up`` is given the preset if a quick match falls through."""
         super().__init__(room, room.live, outlet)
+        self._stood_up = stood_up
         self.player = player
         self._holder = secrets.token_hex(6)
         self._log = keys.seat_log(room.race.id, player)
@@ -102,6 +106,8 @@ class Sitting(Viewer):
 
     def phase_changed(self) -> None:
         self._send_first_board()
+        if commands.was_stood_up(self.room.race, self.player):
+            self._stood_up(self.room.race.settings.preset)
 
     def check_entitlement(self) -> None:
         race = self.room.race

@@ -41,7 +41,8 @@ class Ticket(NamedTuple):
 
     @property
     def sees_boards(self) -> bool:
-        return self.early_boards or self.feed.race.deal_released
+        released = self.feed.room.race.deal_released and self.feed.race.phase == "ended"
+        return self.early_boards or released
 
     def boards(self) -> list[str]:
         """Whose boards to show now."""

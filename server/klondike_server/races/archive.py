@@ -26,6 +26,22 @@ REVIEW_SECONDS = 5.0
 T = TypeVar("T")
 
 
+def cursor(after: str | None) -> int:
+    if after is None:
+        return 2**53
+    if not (after.isascii() and after.isdigit() and len(after) <= 16):
+        raise Refusal("bad_request", "after takes the value of an earlier page's next.")
+    return int(after)
+
+
+async def paged(
+    store: Store, index: str, limit: int, after: str | None
+) -> tuple[list[tuple[str, int]], str | None]:
+    """A page of an index, and where the next one begins."""
+    members = await store.page(index, limit + 1, cursor(after))
+    return members[:limit], str(members[limit - 1][1]) if len(members) > limit else None
+
+
 class Archive:
     def __init__(self, store: Store, players: Players, workers: Workers, address: Address) -> None:
         self._store = store
@@ -39,12 +55,12 @@ class Archive:
 
     async def outcome(self, race: str) -> Outcome:
         logs = await self._load(race, seats=False)
-        return Outcome(self._describe(logs), frames.result(logs.race, logs.profiles))
+        return Outcome(self._describe(logs), frames.result(logs.race, logs.shown_profiles()))
 
     async def replay(self, race: str) -> Replay:
         logs = await self._released(race)
         deal = await logs.deal()
-        return build_replay(logs.race, deal.deal(), deal.origin, logs.seats, logs.profiles)
+        return build_replay(logs.race, deal.deal(), deal.origin, logs.seats, logs.shown_profiles())
 
     async def review(self, race: str, player: str) -> Review:
         logs = await self._released(race)
@@ -74,14 +90,8 @@ class Archive:
     async def page(
         self, index: str, read: Callable[[str], Awaitable[T]], limit: int, after: str | None
     ) -> Page[T]:
-        if after is None:
-            members = await self._store.page(index, limit + 1)
-        elif after.isascii() and after.isdigit() and len(after) < 16:
-            members = await self._store.page(index, limit + 1, int(after))
-        else:
-            raise Refusal("bad_request", "after takes the value of an earlier page's next.")
-        items = [await read(race) for race, _ in members[:limit]]
-        return Page(items, str(members[limit - 1][1]) if len(members) > limit else None)
+        members, following = await paged(self._store, index, limit, after)
+        return Page([await read(race) for race, _ in members], following)
 
     async def _load(self, race: str, *, seats: bool) -> RaceLogs:
         return await RaceLogs.load(self._store, self._players, race, seats=seats)
@@ -93,4 +103,4 @@ class Archive:
         return logs
 
     def _describe(self, logs: RaceLogs) -> RaceUpdate:
-        return frames.race(logs.race, logs.profiles, self._address, self._store.now)
+        return frames.race(logs.race, logs.shown_profiles(), self._address, self._store.now)

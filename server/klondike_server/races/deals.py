@@ -13,7 +13,7 @@ from klondike_engine.race.settings import DEFAULT_DEAL
 from klondike_server import searches
 from klondike_server.workers import Workers
 
-SEARCH_SECONDS = 8.0
+SEARCH_SECONDS = 15.0
 RESTOCK_SECONDS = 2.0
 RESTOCK_BATCH = 16
 GRADED_SHARE = 64

@@ -1,8 +1,7 @@
 """Setting races up: new ones, the next on a link, practice games and caster links."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -15,19 +14,19 @@ from klondike_engine.race import commands
 from klondike_engine.race.events import Created, Followed, Joined, RaceEvent
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import check_released
-from klondike_engine.race.seat import Moved, Seat, moves_of
+from klondike_engine.race.seat import Seat, moves_of
 from klondike_engine.race.series import Series, series_of
 from klondike_engine.race.settings import SUPPLIED, Caster, NewRace
 from klondike_engine.race.state import Race
 from klondike_server import keys, searches
-from klondike_server.codes import new_code, typed_code
+from klondike_server.codes import typed_code
 from klondike_server.live.caches import Caches
 from klondike_server.live.room import Room
 from klondike_server.players import new_secret
 from klondike_server.races.deals import DealStock, StoredDeal
 from klondike_server.races.logs import unknown_race
-from klondike_server.races.writes import add_new_race, race_write
-from klondike_server.store import Conflict, Store, Write
+from klondike_server.races.writes import add_new_race, open_race, race_write
+from klondike_server.store import Store, Write
 
 
 def check_level(level: str) -> str:
@@ -55,11 +54,11 @@ class Hosting:
         key, key_hash = new_secret() if settings.caster else (None, None)
         commitment = deal.deal().commitment(settings.rules)
 
-        def opening(series: Series) -> list[RaceEvent]:
+        def opening(series: Series, write: Write) -> list[RaceEvent]:
             created = Created(settings, series, host, commitment, int(time.time()), key_hash)
             return commands.create(created, bots)
 
-        return await self._open(opening, deal), key
+        return await open_race(self._store, opening, deal), key
 
     async def practise(self, player: str, race_id: str, request: Practice) -> str:
         """A game alone on an ended race's deal, from a position that was reached in it."""
@@ -83,11 +82,15 @@ class Hosting:
             rules=race.settings.rules,
         )
 
-        def opening(series: Series) -> list[RaceEvent]:
-            created = Created(settings, series, player, race.commitment, int(time.time()))
+        def opening(series: Series, write: Write) -> list[RaceEvent]:
+            if seat.history:
+                write.appends[keys.seat_log(series.race, player)] = list(map(pack, seat.history))
+            created = Created(
+                settings, series, player, race.commitment, int(time.time()), kind="practice"
+            )
             return [created, Joined(player)]
 
-        return await self._open(opening, deal, seat.history)
+        return await open_race(self._store, opening, deal)
 
     async def follow(self, room: Room) -> str:
         """The id of the race after this one, which is created unless it exists."""
@@ -132,22 +135,6 @@ class Hosting:
             async with self._rooms.visit(race) as room:
                 await room.command(lambda found: [] if found.next else decide(found))
                 race = room.race.next
-
-    async def _open(
-        self,
-        opening: Callable[[Series], list[RaceEvent]],
-        deal: StoredDeal,
-        played: Sequence[Moved] = (),
-    ) -> str:
-        while True:
-            write = Write()
-            code = new_code()
-            race = add_new_race(write, opening(Series(code)), deal)
-            if played:
-                write.appends[keys.seat_log(code, race.people[0])] = [pack(m) for m in played]
-            with suppress(Conflict):
-                await self._store.commit(write)
-                return code
 
 
 def _supplied(request: NewRace) -> StoredDeal:

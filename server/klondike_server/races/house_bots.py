@@ -87,5 +87,5 @@ class HouseBots:
                     searches.bot_line, room.deal, race.settings.rules, level
                 )
                 with suppress(Conflict):
-                    await self._store.commit(Write(unique=[key], records={key: pack(line)}))
+                    await self._store.commit(Write(holds={key: b""}, records={key: pack(line)}))
             return record

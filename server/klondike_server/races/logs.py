@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import Final
 
 from klondike_engine.bots import LEVELS
 from klondike_engine.race.events import RaceEvent
-from klondike_engine.race.profile import Profile
+from klondike_engine.race.profile import Profile, told_apart
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import SeatEvent
 from klondike_engine.race.state import Race
@@ -13,6 +14,9 @@ from klondike_server import keys, stored
 from klondike_server.players import Players
 from klondike_server.races.deals import StoredDeal
 from klondike_server.store import Entry, Store, Write
+
+GHOST: Final = "ghost"
+"""The level of a seat that plays back a recorded game. Its id is ghost-PLAYER."""
 
 
 def unknown_race() -> Refusal:
@@ -49,6 +53,16 @@ class RaceLogs:
     def named(self) -> bool:
         return self.race.players.keys() <= self.profiles.keys()
 
+    def shown_profiles(self) -> dict[str, Profile]:
+        return told_apart({player: self.profiles[player] for player in self.race.players})
+
+    def rename(self, player: str, profile: Profile) -> bool:
+        """Whether this race shows that name."""
+        seats = {player: profile, f"{GHOST}-{player}": _as_ghost(profile)}
+        known = {seat: shown for seat, shown in seats.items() if seat in self.profiles}
+        self.profiles |= known
+        return bool(known)
+
     async def catch_up(self, seats: Iterable[str] | None = None) -> None:
         """Read the race's log and then these seats' (by default all), and any missing names."""
         await self._read({self._race_log: len(self.events)})
@@ -60,6 +74,8 @@ class RaceLogs:
                 for player in (self.race.players if seats is None else seats)
             }
         )
+        if self.race.day is not None and not self.race.day_is_over:
+            self.race.day_is_over = bool(await self._store.record(keys.day_over(self.race.day)))
         await self.read_names()
 
     async def catch_up_after(self, conflicted: Write) -> None:
@@ -123,11 +139,17 @@ class RaceLogs:
         for player, entrant in self.race.players.items():
             if player in self.profiles:
                 continue
-            if entrant.level is None:
+            if entrant.level in (None, GHOST):
                 people.append(player)
             else:
                 title, number = LEVELS[entrant.level].title, player.removeprefix("bot-")
                 self.profiles[player] = Profile(
                     title if number == "1" else f"{title} {number}", True
                 )
-        self.profiles.update(zip(people, await self._players.profiles(people), strict=True))
+        found = await self._players.profiles([seat.removeprefix(f"{GHOST}-") for seat in people])
+        for seat, profile in zip(people, found, strict=True):
+            self.profiles[seat] = _as_ghost(profile) if seat.startswith(GHOST) else profile
+
+
+def _as_ghost(profile: Profile) -> Profile:
+    return Profile(f"{profile.name}'s ghost", bot=True)

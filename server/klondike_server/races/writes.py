@@ -1,26 +1,42 @@
 """The writes that events call for: each append, with the gates, jobs and indexes it implies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race import events
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.seat import SeatEvent, ending
+from klondike_engine.race.series import Series
 from klondike_engine.race.settings import milliseconds
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import games
 from klondike_engine.tournament.events import GameOver, TournamentEvent
 from klondike_server import keys
+from klondike_server.codes import new_code
 from klondike_server.races.deals import StoredDeal
-from klondike_server.store import FOREVER, Write
+from klondike_server.store import FOREVER, Conflict, Store, Write
 
 
-def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal) -> Race:
+async def open_race(
+    store: Store, opening: Callable[[Series, Write], Sequence[RaceEvent]], deal: StoredDeal
+) -> str:
+    """Store a race under a new code. ``opening`` begins its log, and may add to the write."""
+    while True:
+        write, series = Write(), Series(new_code())
+        add_new_race(write, opening(series, write), deal)
+        try:
+            await store.commit(write)
+            return series.race
+        except Conflict as conflict:
+            if conflict.reason != "version":
+                raise
+
+
+def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal) -> None:
     race = Race.fold((0, event) for event in log)
     write.records[keys.deal(race.id)] = pack(deal)
     write.records[keys.newest_race(race.series.id)] = race.id.encode()
     _add_events(write, race, 0, log)
-    return race
 
 
 def race_write(race: Race, log: Sequence[RaceEvent]) -> Write:
@@ -77,12 +93,23 @@ def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]
                 write.gates[race.id] = 0
                 write.jobs[advance] = 0
             case events.Ended() | events.Cancelled():
-                write.unlisted += [(keys.seats(player), race.id) for player in race.people]
-                if settings.listed and isinstance(event, events.Ended):
-                    write.unlisted.append((keys.RUNNING, race.id))
-                    write.listed.append((keys.ENDED, race.id))
-                if settings.best_of > 1 and not race.tournament:
-                    write.jobs[advance] = 0
+                _add_end(write, race, ended=isinstance(event, events.Ended))
+            case events.Voided():
+                write.unlisted.append((keys.ENDED, race.id))
+                write.jobs[keys.settle_job(race.id)] = 0
+
+
+def _add_end(write: Write, race: Race, *, ended: bool) -> None:
+    write.unlisted += [(keys.seats(player), race.id) for player in race.people]
+    if race.day is not None:
+        write.unlisted.append((keys.open_attempts(race.day), race.id))
+    if ended and race.settings.listed:
+        write.unlisted.append((keys.RUNNING, race.id))
+        write.listed.append((keys.ENDED, race.id))
+    if ended and race.people and not race.tournament:
+        write.jobs[keys.settle_job(race.id)] = 0
+        if race.settings.best_of > 1:
+            write.jobs[keys.advance_job(race.id)] = 0
 
 
 def _add_start(write: Write, race: Race) -> None:

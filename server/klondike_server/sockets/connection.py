@@ -23,9 +23,11 @@ from klondike_server import notices
 from klondike_server.live.sitting import Sitting
 from klondike_server.live.viewer import Viewer
 from klondike_server.live.watching import Ticket, Watching
+from klondike_server.players import Account
 from klondike_server.races.hosting import check_level
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
+from klondike_server.sockets.queueing import Queueing
 from klondike_server.tournaments.hall import Hall
 
 HELLO_SECONDS = 30.0
@@ -38,12 +40,18 @@ NOTICE_SECONDS = 1.0
 logger = logging.getLogger(__name__)
 
 
+class _Requeue(requests.Queue, frozen=True):
+    """No client can send this: it goes to the front."""
+
+
 class Connection:
     def __init__(self, service: Service, link: Link) -> None:
         self._service = service
         self._link = link
         self._greeted = False
         self._player: str | None = None
+        self._generation = 0
+        self._queueing: Queueing | None = None
         self._viewers: dict[str, Viewer] = {}
         self._halls: dict[str, Hall] = {}
         self._backlog: deque[Request | Refusal] = deque()
@@ -68,6 +76,22 @@ class Connection:
         self._service.tasks.start(self._skip_forward())
         self._work_soon()
 
+    @property
+    def outlet(self) -> Link:
+        return self._link
+
+    def account_changed(self, account: Account) -> None:
+        try:
+            account.check(self._generation)
+        except Refusal as refusal:
+            self._link.send(Error(refusal.code, refusal.message))
+            self._link.close(CloseCode.POLICY_VIOLATION, refusal.code)
+            self._backlog.clear()
+
+    def ticket_changed(self) -> None:
+        if self._queueing is not None:
+            self._queueing.news.set()
+
     def lost(self) -> None:
         self._gone = True
         self._impatience.cancel()
@@ -86,6 +110,8 @@ class Connection:
                 if len(self._backlog) < MAX_BACKLOG // 2:
                     self._link.set_busy(False)
             if self._gone:
+                self._service.concourse.leave(self, self._player)
+                await self._unqueue()
                 for tournament in list(self._halls):
                     self._unfollow(tournament)
                 for race in list(self._viewers):
@@ -153,6 +179,12 @@ class Connection:
                 await self._follow(tournament)
             case requests.Unfollow(tournament):
                 self._unfollow(tournament)
+            case requests.Queue(preset):
+                await self._unqueue()
+                self._queueing = Queueing(self._service, self._link, self._me(), preset)
+                await self._queueing.enter(front=isinstance(request, _Requeue))
+            case requests.Unqueue():
+                await self._unqueue()
             case requests.Ping():
                 self._ping(request)
             case _:
@@ -171,14 +203,32 @@ class Connection:
     async def _hello(self, token: str | None) -> None:
         if self._greeted:
             raise Refusal("repeated_hello", "This connection has already said hello.")
-        players, name, seats = self._service.players, None, []
+        service, player, name, seats = self._service, None, None, []
         if token is not None:
-            self._player = await players.authenticate(token)
-            name = (await players.profile(self._player)).name
-            seats = await players.seats(self._player)
-        self._greeted = True
+            player, self._generation = await service.players.holder(token)
+        # Before the account is read, so that a sign-out in between is not missed.
+        service.concourse.enter(self, player)
+        if player is not None:
+            try:
+                (await service.players.account(player)).check(self._generation)
+            except Refusal:
+                service.concourse.leave(self, player)
+                raise
+            name = (await service.players.profile(player)).name
+            seats = await service.players.seats(player)
+        self._player, self._greeted = player, True
         self._impatience.cancel()
-        self._link.send(Welcome(self._player, seats, name, self._service.store.now))
+        self._link.send(Welcome(player, seats, name, service.store.now, service.concourse.notice))
+
+    def _requeue(self, preset: str) -> None:
+        if not self._gone:
+            self._backlog.append(_Requeue(preset))
+            self._work_soon()
+
+    async def _unqueue(self) -> None:
+        if self._queueing is not None:
+            queueing, self._queueing = self._queueing, None
+            await queueing.leave()
 
     async def _join(self, race: str) -> None:
         player = self._me()
@@ -187,7 +237,7 @@ class Connection:
             await room.command(lambda state: commands.join(state, player))
             if race in self._viewers:
                 self._viewers[race].close()
-            self._viewers[race] = sitting = Sitting(room, self._link, player)
+            self._viewers[race] = sitting = Sitting(room, self._link, player, self._requeue)
             await sitting.take()
 
     async def _watch(self, request: requests.Watch) -> None:
@@ -236,8 +286,7 @@ class Connection:
 
     def _hint(self, race: str) -> None:
         sitting = self._sitting(race)
-        if sitting.room.race.settings.seats > 1 or sitting.room.race.tournament:
-            raise Refusal("no_hints", "Hints are for playing alone.")
+        commands.check_hints_allowed(sitting.room.race)
         if self._hinting:
             raise Refusal("too_many", "A hint is already on its way.")
         position = sitting.position()

@@ -55,7 +55,7 @@ class Link(asyncio.Protocol):
         self._fragments = bytearray()
         self._text = False
         self._unsent: list[bytes] = []
-        self._busy = self._paused = False
+        self._busy = self._paused = self._dismissed = False
         self._silent_periods = 0
         self._timer = self._loop.call_later(PING_SECONDS, self._check_alive)
 
@@ -74,6 +74,8 @@ class Link(asyncio.Protocol):
         self._regulate()
 
     def close(self, code: CloseCode, reason: str) -> None:
+        """Whatever the peer sends from now on is ignored."""
+        self._dismissed = True
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)
             self._send_protocol_data()
@@ -133,6 +135,8 @@ class Link(asyncio.Protocol):
     def _frame_received(self, frame: Frame) -> None:
         if frame.opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT) or self._receiver is None:
             return  # The protocol answers pings and closes by itself.
+        if self._dismissed:
+            return
         if frame.opcode is not Opcode.CONT:
             self._text = frame.opcode is Opcode.TEXT
         if frame.fin and not self._fragments:

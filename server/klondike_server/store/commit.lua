@@ -27,7 +27,7 @@ end
 call('HSET', clock, 'now', now, 'wall', wall)
 local stamp = struct.pack('>I6', now)
 
-local function refusal(claim, gate, expect, unique)
+local function refusal(claim, gate, expect, holds)
   if claim[1] and call('HGET', claims, claim[1]) ~= claim[2] then
     return 'claim'
   end
@@ -39,9 +39,9 @@ local function refusal(claim, gate, expect, unique)
       return 'version'
     end
   end
-  for _, key in ipairs(unique) do
-    if call('EXISTS', keys .. 'record:' .. key) == 1 then
-      return 'unique'
+  for key, content in pairs(holds) do
+    if (call('GET', keys .. 'record:' .. key) or '') ~= content then
+      return 'record'
     end
   end
 end
@@ -51,8 +51,8 @@ local function schedule(job, due)
   call('HDEL', claims, job)
 end
 
-local function change(claim, appends, records, listed, unlisted, shutting, delays, times, hearers,
-                      notice)
+local function change(claim, appends, erased_logs, records, listed, ranked, unlisted, shutting,
+                      delays, times, hearers, notice)
   local versions, news = {}, {}
   for i, append in ipairs(appends) do
     local log, contents, length = append[1], append[2], 0
@@ -62,11 +62,21 @@ local function change(claim, appends, records, listed, unlisted, shutting, delay
     versions[i] = length - #contents
     news[i] = { log, versions[i], contents }
   end
+  for _, log in ipairs(erased_logs) do
+    call('DEL', keys .. 'log:' .. log)
+  end
   for key, content in pairs(records) do
-    call('SET', keys .. 'record:' .. key, content)
+    if content == '' then
+      call('DEL', keys .. 'record:' .. key)
+    else
+      call('SET', keys .. 'record:' .. key, content)
+    end
   end
   for _, pair in ipairs(listed) do
     call('ZADD', keys .. 'index:' .. pair[1], call('HINCRBY', clock, 'position', 1), pair[2])
+  end
+  for _, entry in ipairs(ranked) do
+    call('ZADD', keys .. 'index:' .. entry[1], entry[3], entry[2])
   end
   for _, pair in ipairs(unlisted) do
     call('ZREM', keys .. 'index:' .. pair[1], pair[2])
@@ -96,7 +106,7 @@ end
 
 local outcomes = {}
 for i, write in ipairs(writes) do
-  outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 13))
+  outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 15))
 end
 
 for _, claim in ipairs(renew) do

@@ -40,8 +40,10 @@ class SqliteStore(Store):
     # A failed transaction is rolled back whole, so repeating it needs no record of the last batch.
     outage_errors = (sqlite3.OperationalError,)
 
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, *, serving: bool = True) -> None:
+        """Only one process may be ``serving``, since no other would hear its news."""
         super().__init__()
+        self._serving = serving
         self._directory = directory
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._connections: list[sqlite3.Connection] = []
@@ -67,7 +69,8 @@ class SqliteStore(Store):
         lock = sqlite3.connect(self._directory / "lock", timeout=1, isolation_level=None)
         self._connections.append(lock)
         try:
-            lock.execute("BEGIN EXCLUSIVE")
+            if self._serving:
+                lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
@@ -81,6 +84,7 @@ class SqliteStore(Store):
         check_format(found or FORMAT, str(self._directory))
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA secure_delete = ON")
         if not found:
             self._db.executescript(_SCHEMA)
 
@@ -126,8 +130,8 @@ class SqliteStore(Store):
             return "gate"
         if any(self._version(log) != version for log, version in write.expect.items()):
             return "version"
-        if any(self._exists("records WHERE key = ?", key) for key in write.unique):
-            return "unique"
+        if any((self._record(key) or b"") != content for key, content in write.holds.items()):
+            return "record"
         return None
 
     def _change(self, write: Write, now: int) -> list[int]:
@@ -140,11 +144,17 @@ class SqliteStore(Store):
                 "INSERT INTO entries VALUES (?, ?, ?, ?)",
                 [(log, n, now, content) for n, content in enumerate(contents, version + 1)],
             )
-        for record in write.records.items():
-            db.execute("REPLACE INTO records VALUES (?, ?)", record)
+        for log in write.erased_logs:
+            db.execute("DELETE FROM entries WHERE log = ?", (log,))
+        for key, content in write.records.items():
+            if content:
+                db.execute("REPLACE INTO records VALUES (?, ?)", (key, content))
+            else:
+                db.execute("DELETE FROM records WHERE key = ?", (key,))
         for member in write.listed:
             db.execute("UPDATE clock SET position = position + 1")
             db.execute("REPLACE INTO members SELECT ?, ?, position FROM clock", member)
+        db.executemany("REPLACE INTO members VALUES (?, ?, ?)", write.ranked)
         for member in write.unlisted:
             db.execute("DELETE FROM members WHERE list = ? AND member = ?", member)
         for gate, within in write.gates.items():
@@ -178,10 +188,11 @@ class SqliteStore(Store):
         )
 
     async def _records(self, keys: Sequence[str]) -> list[bytes | None]:
-        query = "SELECT (SELECT content FROM records WHERE key = ?)"
-        return await self._in_thread(
-            lambda: [self._db.execute(query, (key,)).fetchone()[0] for key in keys]
-        )
+        return await self._in_thread(lambda: [self._record(key) for key in keys])
+
+    def _record(self, key: str) -> bytes | None:
+        found = self._db.execute("SELECT content FROM records WHERE key = ?", (key,)).fetchone()
+        return None if found is None else bytes(found[0])
 
     async def _page(self, index: str, limit: int, before: int) -> list[tuple[str, int]]:
         query = (

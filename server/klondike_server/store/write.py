@@ -10,7 +10,7 @@ FOREVER = 2**46
 Entry: TypeAlias = tuple[int, bytes]
 """A log entry: the clock when it was stored, and its content."""
 
-Reason: TypeAlias = Literal["claim", "gate", "version", "unique"]
+Reason: TypeAlias = Literal["claim", "gate", "version", "record"]
 
 
 class Claim(NamedTuple):
@@ -33,14 +33,18 @@ class Write(Struct, array_like=True):
     """Must be open."""
     expect: dict[str, int] = {}
     """How many entries each of these logs must have."""
-    unique: list[str] = []
-    """Records that must not exist yet."""
+    holds: dict[str, bytes] = {}
+    """What each of these records must hold; empty if it must not exist."""
 
     # Changes.
     appends: dict[str, list[bytes]] = {}
+    erased_logs: list[str] = []
     records: dict[str, bytes] = {}
+    """An empty one is erased."""
     listed: list[tuple[str, str]] = []
     """(index, member) pairs to add, or to move to the front."""
+    ranked: list[tuple[str, str, int]] = []
+    """(index, member, position), for an index that is ordered by the writer: highest first."""
     unlisted: list[tuple[str, str]] = []
     gates: dict[str, int] = {}
     """Each shuts at most this many milliseconds from now: a new one opens, and 0 shuts at once."""

@@ -64,6 +64,11 @@ class Hall:
     async def load(self) -> None:
         await self.catch_up()
 
+    def rename(self, player: str, profile: Profile) -> None:
+        if player in self.profiles:
+            self.profiles[player] = profile
+            self.bulletin.changed()
+
     def keep_up(self) -> None:
         pass
 

@@ -24,6 +24,7 @@ from klondike_engine.tournament.state import Tournament
 from klondike_server import keys
 from klondike_server.address import Address
 from klondike_server.codes import new_code, typed_code
+from klondike_server.community.careers import Careers
 from klondike_server.live.caches import Caches
 from klondike_server.players import Players, add_token, hash_of, new_player_id, new_secret
 from klondike_server.races.deals import DealStock
@@ -37,12 +38,14 @@ class Office:
         store: Store,
         halls: Caches[Hall],
         players: Players,
+        careers: Careers,
         deals: DealStock,
         address: Address,
     ) -> None:
         self._store = store
         self._halls = halls
         self._players = players
+        self._careers = careers
         self._deals = deals
         self._address = address
 
@@ -82,15 +85,20 @@ class Office:
         """Enter a player, or give one who has entered a fresh link."""
         own = await self._players.profile(owner)
         profile = Profile(own.name if name is None else clean_name(name), own.bot, code)
-        fresh = new_player_id()
+        fresh, career = new_player_id(), await self._careers.load(owner)
         links: list[PersonalLink] = []
 
         def decide(t: Tournament) -> Write:
             entered = (p for p, e in t.entrants.items() if owner in (p, e.owner))
             if (entrant := next(entered, None)) is None:
-                write = tournament_write(t, field.register(t, fresh, owner, int(time.time())))
+                rating = career.rating(t.settings.preset)
+                points = None if rating.provisional else rating.points
+                write = tournament_write(
+                    t, field.register(t, fresh, owner, points, int(time.time()))
+                )
                 _check_names(hall, [profile.name])
                 write.records[keys.profile(fresh)] = pack(profile)
+                write.listed.append((keys.entries(owner), f"{t.id}/{fresh}"))
                 links[:] = [self._link(write, t, fresh, profile)]
             else:
                 back = t.entrants[entrant].left in ("withdrawn", "absent") and t.phase != "ended"
@@ -110,6 +118,8 @@ class Office:
         await self._command(code, lambda t: field.leave(t, entrant, "withdrawn"))
 
     async def act(self, code: str, key: str, act: Act, *, preview: bool) -> ActResult:
+        if isinstance(act, acts.Rename):
+            await self._players.check_exists(act.entrant)  # A deleted player stays nameless.
         new_key, key_hash = new_secret()
         adding = act.entrants if isinstance(act, acts.Add) else []
         new_ids, result = [new_player_id() for _ in adding], ActResult()

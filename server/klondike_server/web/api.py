@@ -49,7 +49,7 @@ def qr_response(url: str) -> Response[str]:
     return Response(document, media_type="image/svg+xml")
 
 
-def _link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
+def race_link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
     address = service.address
     return bodies.RaceLink(race, address.race_url(race), key and address.caster_url(race, key))
 
@@ -72,7 +72,9 @@ async def options(service: TheService) -> bodies.Options:
         for name, level in LEVELS.items()
     ]
     reactions = list(get_args(ReactionName))
-    return bodies.Options(dict(PRESETS), list(KINDS), bots, reactions, *service.address)
+    return bodies.Options(
+        dict(PRESETS), list(KINDS), bots, reactions, *service.address, service.concourse.notice
+    )
 
 
 @post("/api/players", summary="Become a guest")
@@ -82,32 +84,36 @@ async def create_player(service: TheService, data: JSONBody[bodies.Guest]) -> bo
 
 
 @get("/api/players/me", summary="Who this token belongs to", security=NEEDS_TOKEN)
-async def show_player(service: TheService, me: Me) -> bodies.Player:
-    return bodies.Player(me, (await service.players.profile(me)).name)
+async def show_player(service: TheService, me: Me) -> bodies.Me:
+    return await _me(service, me)
 
 
 @patch("/api/players/me", summary="Change your name", security=NEEDS_TOKEN)
-async def rename_player(
-    service: TheService, me: Me, data: JSONBody[bodies.Naming]
-) -> bodies.Player:
-    return bodies.Player(me, (await service.players.rename(me, data.name)).name)
+async def rename_player(service: TheService, me: Me, data: JSONBody[bodies.Naming]) -> bodies.Me:
+    await service.players.rename(me, data.name)
+    return await _me(service, me)
+
+
+async def _me(service: Service, me: str) -> bodies.Me:
+    profile, account = await service.players.profile(me), await service.players.account(me)
+    return bodies.Me(me, profile.name, profile.bot, account.recovery_hash is not None)
 
 
 @get("/api/players/{player:str}/race", summary="The listed race that a player last started")
 async def last_race(service: TheService, player: FromPath[str]) -> bodies.RaceLink:
-    return _link(service, await service.archive.last_race(player))
+    return race_link(service, await service.archive.last_race(player))
 
 
 @post("/api/races", summary="Create a race", security=NEEDS_TOKEN)
 async def create_race(
     service: TheService, me: Me, data: JSONBody[NewRace | None] = None
 ) -> bodies.RaceLink:
-    return _link(service, *await service.hosting.create(me, data or NewRace()))
+    return race_link(service, *await service.hosting.create(me, data or NewRace()))
 
 
 @get("/api/series/{code:str}", summary="The newest race on a link")
 async def newest_race(service: TheService, code: FromPath[str]) -> bodies.RaceLink:
-    return _link(service, await service.hosting.newest(code))
+    return race_link(service, await service.hosting.newest(code))
 
 
 @get("/api/races/{race:str}", summary="What a spectator would be shown now")
@@ -141,14 +147,14 @@ async def review(service: TheService, race: FromPath[str], player: FromQuery[str
 async def practise(
     service: TheService, me: Me, race: FromPath[str], data: JSONBody[bodies.Practice | None] = None
 ) -> bodies.RaceLink:
-    return _link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
+    return race_link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
 
 
 @post("/api/races/{race:str}/caster", summary="Issue a caster link", security=NEEDS_TOKEN)
 async def enable_caster(
     service: TheService, me: Me, race: FromPath[str], data: JSONBody[Caster | None] = None
 ) -> bodies.RaceLink:
-    return _link(service, race, await service.hosting.enable_caster(me, race, data or Caster()))
+    return race_link(service, race, await service.hosting.enable_caster(me, race, data or Caster()))
 
 
 @delete("/api/races/{race:str}/caster", summary="Revoke the caster link", security=NEEDS_TOKEN)

@@ -10,7 +10,7 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
 from klondike_server.service import Service
-from klondike_server.web import api, errors, pages, tournaments
+from klondike_server.web import api, community, errors, pages, tournaments
 from klondike_server.web.request import StrictRequest
 
 MAX_BODY = 64 * 1024
@@ -26,8 +26,12 @@ def build_app(service: Service) -> Litestar:
 
     routes = Router(
         "/",
-        route_handlers=[*api.ROUTES, *tournaments.ROUTES],
-        dependencies={"service": Provide(provide_service), "me": Provide(api.authenticate)},
+        route_handlers=[*api.ROUTES, *tournaments.ROUTES, *community.ROUTES],
+        dependencies={
+            "service": Provide(provide_service),
+            "me": Provide(api.authenticate),
+            "asker": Provide(community.whoever),
+        },
         before_request=require_store,
         cache_control=CacheControlHeader(no_store=True),
     )

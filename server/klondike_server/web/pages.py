@@ -21,7 +21,12 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-_PAGES = {"t": "tournament", "watch": "watch", "replay": "replay", "overlay": "overlay"}
+_PAGES = {
+    "t": "tournament",
+    "watch": "watch",
+    "replay": "replay",
+    "overlay": "overlay",
+} | dict.fromkeys(("me", "p", "leaders", "daily", "g", "signin", "admin"), "community")
 _READ = [HttpMethod.GET, HttpMethod.HEAD]
 
 

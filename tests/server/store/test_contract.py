@@ -58,7 +58,9 @@ async def test_any_bytes_and_any_names_are_kept_exactly(store):
     [
         ({"expect": {"log": 0}}, "version"),
         ({"expect": {"log": 1, "other": 1}}, "version"),
-        ({"unique": ["taken"]}, "unique"),
+        ({"holds": {"taken": b""}}, "record"),
+        ({"holds": {"taken": b"2"}}, "record"),
+        ({"holds": {"absent": b"1"}}, "record"),
         ({"gate": "never opened"}, "gate"),
         ({"claim": Claim("job", "made up")}, "claim"),
     ],
@@ -103,6 +105,20 @@ async def test_an_index_pages_newest_first(store):
     first = await store.page("index", 2)
     rest = await store.page("index", 2, first[-1][1])
     assert [member for member, _ in first + rest] == ["a", "d", "b"]
+
+
+async def test_an_index_may_be_ordered_by_its_writer_with_large_positions(store):
+    top = 2**52
+    await store.commit(Write(ranked=[("index", "a", top - 2), ("index", "b", top - 1)]))
+    await store.commit(Write(ranked=[("index", "c", 0), ("index", "a", top)]))
+    assert await store.page("index", 5) == [("a", top), ("b", top - 1), ("c", 0)]
+    assert await store.page("index", 1, top) == [("b", top - 1)]
+
+
+async def test_records_and_logs_can_be_erased(store):
+    await store.commit(Write(holds={"key": b""}, records={"key": b"a"}, appends={"log": [b"a"]}))
+    await store.commit(Write(holds={"key": b"a"}, records={"key": b""}, erased_logs=["log"]))
+    assert (await store.record("key"), await contents(store, "log")) == (None, [])
 
 
 async def test_a_gate_shuts_on_time_and_can_only_be_hastened(store, place):

@@ -1,0 +1,39 @@
+"""Who meets whom in a quick match: near ratings first, widening with the wait."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
+
+PRESETS = ("classic", "draw3")
+FIRST_REACH = 100
+REACH_PER_SECOND = 100
+"""In rating points, so that after a few seconds anyone will do."""
+_BOT_FOR_RATINGS_BELOW = {1400: "easy", 1650: "medium", 1850: "hard"}
+
+
+class Seeker(NamedTuple):
+    rating: int
+    since: int
+    player: str
+
+
+def matches(queue: Iterable[Seeker], now: int) -> list[tuple[str, str]]:
+    """Whoever has waited longest chooses first, and gets the nearest rating within their reach."""
+    free = sorted(queue)
+    pairs = []
+    for seeker in sorted(free, key=lambda seeker: seeker.since):
+        place = bisect_left(free, seeker)
+        if free[place : place + 1] != [seeker]:
+            continue
+        neighbours = [*free[max(place - 1, 0) : place], *free[place + 1 : place + 2]]
+        nearest = min(neighbours, key=lambda n: abs(n.rating - seeker.rating), default=None)
+        reach = FIRST_REACH + (now - seeker.since) * REACH_PER_SECOND / 1000
+        if nearest is not None and abs(nearest.rating - seeker.rating) <= reach:
+            pairs.append((seeker.player, nearest.player))
+            del free[place]
+            del free[bisect_left(free, nearest)]
+    return pairs
+
+
+def bot_level_for(rating: int) -> str:
+    return next((level for top, level in _BOT_FOR_RATINGS_BELOW.items() if rating < top), "expert")

@@ -1,0 +1,67 @@
+"""What an ended race adds to its players' careers."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from klondike_engine.community.careers import Career, Raced
+from klondike_engine.community.pace import is_superhuman
+from klondike_engine.community.ratings import Rating, rate
+from klondike_engine.game.rules import PRESETS
+from klondike_engine.race.events import Settled
+from klondike_engine.race.seat import SeatEvent
+from klondike_engine.race.settings import DEFAULT_DEAL
+from klondike_engine.race.state import Race
+
+
+def is_rated(race: Race, bots: Collection[str]) -> bool:
+    """A quick match between people. Its deal is always fresh and sealed."""
+    if race.settled is not None:
+        return bool(race.settled.ratings) and not race.voided
+    spoilt = race.voided or race.ending == "called_off" or race.phase == "cancelled"
+    return race.kind == "quick" and not bots and not spoilt
+
+
+def settle(
+    race: Race,
+    seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
+    careers: Mapping[str, Career],
+    bots: Collection[str],
+    day: int | None,
+) -> tuple[dict[str, Raced], Settled]:
+    """``careers`` are of the race's people; ``bots`` are those of them who are programs."""
+    settings, people = race.settings, race.people
+    preset = settings.preset if PRESETS.get(settings.preset) == settings.rules else None
+    # A practice game's opening moves are all stamped with its start.
+    judged = [] if race.kind == "practice" else [p for p in people if p not in bots]
+    flagged = [p for p in judged if is_superhuman(seats.get(p, ()), race.starts_at or 0)]
+    placings = [placing for placing in race.placings if placing.id in people]
+
+    changes: dict[str, tuple[Rating, Rating]] = {}
+    if is_rated(race, bots) and not flagged and preset:
+        before = [careers[placing.id].rating(preset) for placing in placings]
+        after = rate(before, [placing.place for placing in placings])
+        changes = {p.id: (old, new) for p, old, new in zip(placings, before, after, strict=True)}
+
+    unseen = settings.spectators == "sealed" and not race.had_caster
+    fresh = race.kind in ("casual", "quick") and settings.deal == DEFAULT_DEAL
+    firsts = [placing.id for placing in race.placings if placing.place == 1]
+    duel = len(people) == len(race.players) == 2
+    entries = {
+        placing.id: Raced(
+            race=race.id,
+            date=race.date,
+            kind=race.kind,
+            preset=preset,
+            listed=settings.listed,
+            players=len(race.players),
+            placing=placing,
+            won=firsts == [placing.id] and (len(race.players) > 1 or placing.status == "won"),
+            rival=next(p for p in people if p != placing.id) if duel else None,
+            fair_time=fresh and unseen and placing.id in judged and placing.id not in flagged,
+            flagged=placing.id in flagged,
+            rating=changes.get(placing.id),
+            day=day if race.kind == "daily" else None,
+        )
+        for placing in placings
+    }
+    points = {player: (old.points, new.points) for player, (old, new) in changes.items()}
+    return entries, Settled(points, flagged)

@@ -1,0 +1,109 @@
+"""The daily deal: one for each UTC day, sealed until no counted attempt on it can be running."""
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race import events
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.series import Series
+from klondike_engine.race.settings import NewRace
+from klondike_server import keys
+from klondike_server.players import Players
+from klondike_server.races.deals import DealStock, StoredDeal
+from klondike_server.races.logs import RaceLogs
+from klondike_server.races.writes import open_race
+from klondike_server.store import FOREVER, Claim, Conflict, Store, Write
+from klondike_server.stored import unpack
+
+DAY_SECONDS = 24 * 3600
+SETTINGS = NewRace(seats=1, time_limit=1800).settings()
+"""An attempt has a time limit, or one left open would keep the deal sealed for ever."""
+CHECK_MS = 60_000
+LAST_ATTEMPTS_MS = 5000
+
+
+def wall_clock() -> int:
+    return int(time.time())
+
+
+def today() -> str:
+    return datetime.fromtimestamp(wall_clock(), UTC).date().isoformat()
+
+
+def seconds_left() -> int:
+    return DAY_SECONDS - wall_clock() % DAY_SECONDS
+
+
+class DailyDeal:
+    def __init__(self, store: Store, players: Players, deals: DealStock) -> None:
+        self._store = store
+        self._players = players
+        self._deals = deals
+
+    async def attempt(self, player: str) -> str:
+        """The player's counted attempt; once that has ended, a new unranked one."""
+        day = today()
+        deal, counted = await self._deal(day), keys.daily_attempt(day, player)
+        while True:
+            if (first := await self._store.record(counted)) is not None:
+                logs = await RaceLogs.load(self._store, self._players, first.decode(), seats=False)
+                if not logs.race.over:
+                    return logs.id
+            try:
+                return await self._open(player, day, deal, retry=first is not None)
+            except Conflict as conflict:
+                if conflict.reason == "gate":
+                    raise Refusal("too_late", "That day has just ended; try again.") from None
+
+    async def close(self, day: str, claim: Claim) -> None:
+        """Shut the day to new attempts, wait for those under way, and only then release it."""
+        write = Write(claim=claim)
+        if today() <= day:
+            write.jobs[claim.job] = min(seconds_left() * 1000, CHECK_MS)
+        else:
+            await self._store.commit(Write(gates={keys.daily_deal(day): 0}))
+            if await self._store.page(keys.open_attempts(day), 1):
+                write.jobs[claim.job] = LAST_ATTEMPTS_MS
+            else:
+                write.records[keys.day_over(day)] = b"1"
+        await self._store.commit(write)
+
+    async def _open(self, player: str, day: str, deal: StoredDeal, *, retry: bool) -> str:
+        commitment = deal.deal().commitment(SETTINGS.rules)
+
+        def opening(series: Series, write: Write) -> list[RaceEvent]:
+            if not retry:
+                counted = keys.daily_attempt(day, player)
+                write.gate = keys.daily_deal(day)
+                write.holds[counted], write.records[counted] = b"", series.race.encode()
+                write.listed.append((keys.open_attempts(day), series.race))
+            created = events.Created(
+                SETTINGS,
+                series,
+                None,
+                commitment,
+                wall_clock(),
+                kind="retry" if retry else "daily",
+                source=day,
+            )
+            # No lobby: an attempt that could wait there could start after the deal's release.
+            return [created, events.Joined(player), events.Readied(player), events.CountdownBegun()]
+
+        return await open_race(self._store, opening, deal)
+
+    async def _deal(self, day: str) -> StoredDeal:
+        key = keys.daily_deal(day)
+        while (record := await self._store.record(key)) is None:
+            deal = await self._deals.take(SETTINGS.deal, SETTINGS.rules)
+            write = Write(
+                holds={key: b""},
+                records={key: pack(deal)},
+                gates={key: FOREVER},
+                jobs={keys.day_job(day): 0},
+            )
+            with suppress(Conflict):
+                await self._store.commit(write)
+        return unpack(record, StoredDeal)

@@ -1,0 +1,233 @@
+"""Reading the community back: profiles, histories, leaderboards, the daily deal and ghosts."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from klondike_engine import PRESETS
+from klondike_engine.community.careers import Career, Raced
+from klondike_engine.protocol import community as bodies
+from klondike_engine.protocol.bodies import Page
+from klondike_engine.race.profile import told_apart
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.state import Race
+from klondike_engine.tournament import rows
+from klondike_server import keys, stored
+from klondike_server.address import Address
+from klondike_server.community import daily
+from klondike_server.community.careers import SLOWEST, TIE_BITS, Careers, day_number
+from klondike_server.community.ghosts import Ghosts
+from klondike_server.live.caches import Caches
+from klondike_server.players import Players
+from klondike_server.races.archive import cursor, paged
+from klondike_server.store import Store
+from klondike_server.tournaments.hall import Hall
+
+RIVALS = 20
+TOURNAMENTS = 10
+ATTEMPTS = 50
+
+
+class Pages:
+    def __init__(
+        self,
+        store: Store,
+        players: Players,
+        careers: Careers,
+        ghosts: Ghosts,
+        halls: Caches[Hall],
+        address: Address,
+    ) -> None:
+        self._store = store
+        self._players = players
+        self._careers = careers
+        self._ghosts = ghosts
+        self._halls = halls
+        self._address = address
+
+    async def profile(self, player: str, me: str | None) -> bodies.PlayerPage:
+        await self._players.check_exists(player)
+        career = await self._careers.load(player)
+        met = sorted(career.head_to_head().items(), key=lambda item: -item[1].total())[:RIVALS]
+        people = await self._people([player, *(rival for rival, _ in met)])
+        races = [raced for raced in career.counted if raced.players > 1]
+        played = {raced.preset for raced in career.counted}
+        return bodies.PlayerPage(
+            player=people[player],
+            races=len(races),
+            wins=sum(raced.won for raced in races),
+            presets=[_preset_record(career, preset) for preset in PRESETS if preset in played],
+            head_to_head=[
+                bodies.HeadToHead(people[rival], record["wins"], record["draws"], record["losses"])
+                for rival, record in met
+            ],
+            tournaments=await self._tournament_places(player, own=player == me),
+            daily_streak=career.streaks(day_number(daily.today()))[0],
+        )
+
+    async def history(
+        self, player: str, me: str | None, limit: int | None, after: str | None
+    ) -> Page[bodies.HistoryRow]:
+        await self._players.check_exists(player)
+        career = await self._careers.load(player)
+        numbered = list(enumerate(career.history.values()))[: cursor(after)]
+        shown = [(n, raced) for n, raced in reversed(numbered) if raced.listed or player == me]
+        page = shown[:limit]
+        people = await self._people(raced.rival for _, raced in page if raced.rival)
+        items = [_history_row(raced, people, career) for _, raced in page]
+        return Page(items, str(page[-1][0]) if len(shown) > len(page) else None)
+
+    async def my_data(self, me: str) -> bodies.MyData:
+        entries = dict(await self._players.entries(me))
+        names = await self._players.profiles(list(entries.values()))
+        ghosts = await self._store.page(keys.own_ghosts(me), 10**6)
+        return bodies.MyData(
+            profile=await self.profile(me, me),
+            history=(await self.history(me, me, None, None)).items,
+            has_recovery_key=(await self._players.account(me)).recovery_hash is not None,
+            ghosts=[self._address.ghost_url(ghost) for ghost, _ in ghosts],
+            entrant_names={code: name.name for code, name in zip(entries, names, strict=True)},
+        )
+
+    async def leaderboard(
+        self, board: str, preset: str, limit: int, after: str | None
+    ) -> Page[bodies.LeaderRow]:
+        if board not in ("ratings", "times") or preset not in PRESETS:
+            raise Refusal("not_found", "The leaderboards are ratings and times, for each preset.")
+        members, following = await paged(self._store, keys.leaderboard(board, preset), limit, after)
+        people = await self._people(player for player, _ in members)
+        values = [(people[player], position >> TIE_BITS) for player, position in members]
+        return Page(
+            [bodies.LeaderRow(who, SLOWEST - v if board == "times" else v) for who, v in values],
+            following,
+        )
+
+    async def daily(self, day: str | None, me: str | None) -> bodies.Daily:
+        today = daily.today()
+        try:
+            day = date.fromisoformat(day or today).isoformat()
+        except ValueError:
+            raise Refusal("bad_request", "day is written like 2027-01-31.") from None
+        over, own = await self._store.records(
+            [keys.day_over(day), keys.daily_attempt(day, me or "")]
+        )
+        best = [race for race, _ in await self._store.page(keys.daily_board(day), ATTEMPTS)]
+        career = await self._careers.load(me) if me else Career()
+        mine = await self._attempts([own.decode()] if own else [], open_to_all=True, everyone=True)
+        return bodies.Daily(
+            day,
+            day == today,
+            daily.SETTINGS.preset,
+            daily.seconds_left(),
+            daily.SETTINGS.time_limit or 0,
+            over is not None,
+            await self._attempts(best, open_to_all=over is not None),
+            mine[0] if mine else None,
+            *career.streaks(day_number(today)),
+            {
+                (date(1970, 1, 1) + timedelta(number)).isoformat(): status
+                for number, status in career.calendar().items()
+            },
+        )
+
+    async def ghost(self, ghost: str, me: str | None) -> bodies.Ghost:
+        recording = await self._ghosts.recording(ghost)
+        (source,) = await self._races([recording.race])
+        against = [race for race, _ in await self._store.page(keys.ghost_races(ghost), ATTEMPTS)]
+        knows_the_deal = me in source.players or any(
+            me in race.people for race in await self._races(against)
+        )
+        people = await self._people([recording.player])
+        return bodies.Ghost(
+            ghost,
+            self._address.ghost_url(ghost),
+            source.settings.preset,
+            source.settings.rules,
+            _attempt(source, people[recording.player], open_to_all=knows_the_deal),
+            await self._attempts(against, open_to_all=knows_the_deal),
+        )
+
+    async def _attempts(
+        self, ids: list[str], *, open_to_all: bool, everyone: bool = False
+    ) -> list[bodies.Attempt]:
+        """Races with one person in each; unless ``everyone``, without the voided and banned."""
+        races = await self._races(ids)
+        players = [race.people[0] for race in races]
+        people, accounts = await self._people(players), await self._players.accounts(players)
+        return [
+            _attempt(race, people[player], open_to_all=open_to_all)
+            for race, player, account in zip(races, players, accounts, strict=True)
+            if everyone or not (race.voided or account.banned)
+        ]
+
+    async def _races(self, ids: list[str]) -> list[Race]:
+        logs = await self._store.read({keys.race_log(race): 0 for race in ids})
+        return [Race.fold((at, stored.race_event(raw)) for at, raw in log) for log in logs]
+
+    async def _people(self, players: Iterable[str]) -> dict[str, bodies.Person]:
+        ids = list(dict.fromkeys(players))
+        profiles = told_apart(dict(zip(ids, await self._players.profiles(ids), strict=True)))
+        return {player: bodies.Person(player, p.name, p.bot) for player, p in profiles.items()}
+
+    async def _tournament_places(self, player: str, *, own: bool) -> list[bodies.TournamentPlace]:
+        places = []
+        for code, entrant in (await self._players.entries(player))[:TOURNAMENTS]:
+            async with self._halls.visit(code) as hall:
+                await hall.catch_up()
+                t = hall.tournament
+                table = {row.id: row.place for row in rows.standings(t)}
+            # Whoever has a tournament's code can enter it, so others see it only once it is over.
+            if t.phase != "cancelled" and (own or (t.settings.listed and t.phase == "ended")):
+                players = len(table) or len(t.entrants)
+                ended, place = t.phase == "ended", table.get(entrant)
+                places.append(bodies.TournamentPlace(code, t.settings.name, ended, place, players))
+        return places
+
+
+def _attempt(race: Race, person: bodies.Person, *, open_to_all: bool) -> bodies.Attempt:
+    link = race.id if open_to_all else None
+    placing = next((placing for placing in race.placings if placing.id == person.id), None)
+    if placing is None:
+        return bodies.Attempt(person, "stopped" if race.over else "playing", None, 0, 0, None, link)
+    place = placing.place if race.kind == "ghost" else None
+    return bodies.Attempt(
+        person, placing.status, placing.time, placing.foundation, placing.moves, place, link
+    )
+
+
+def _preset_record(career: Career, preset: str) -> bodies.PresetRecord:
+    games = [raced for raced in career.counted if raced.preset == preset]
+    solo = [raced for raced in games if raced.players == 1 and raced.kind == "casual"]
+    rating = career.rating(preset)
+    return bodies.PresetRecord(
+        preset=preset,
+        rating=rating.points if rating.races else None,
+        provisional=rating.provisional,
+        rated_races=rating.races,
+        graph=[bodies.RatingPoint(r.date, r.rating[1].points) for r in games if r.rating],
+        best_time=career.best_time(preset),
+        solo_games=len(solo),
+        solo_wins=sum(raced.won for raced in solo),
+        solo_best_time=career.best_time(preset, solo=True),
+    )
+
+
+def _history_row(
+    raced: Raced, people: dict[str, bodies.Person], career: Career
+) -> bodies.HistoryRow:
+    placing = raced.placing
+    return bodies.HistoryRow(
+        race=raced.race,
+        date=raced.date,
+        kind=raced.kind,
+        preset=raced.preset,
+        players=raced.players,
+        rival=people.get(raced.rival or ""),
+        place=placing.place,
+        status=placing.status,
+        time=placing.time,
+        foundation=placing.foundation,
+        moves=placing.moves,
+        rating=raced.rating and (raced.rating[0].points, raced.rating[1].points),
+        flagged=raced.flagged,
+        voided=raced.race in career.voided,
+    )

@@ -1,0 +1,174 @@
+"""The queue. A player has one ticket, and whoever changes it must find it as they read it."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from klondike_engine.community import matching
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race.commands import READY_UP_MS
+from klondike_engine.race.events import Created, Joined, RaceEvent
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.series import Series
+from klondike_engine.race.settings import NewRace
+from klondike_server import keys
+from klondike_server.community.careers import Careers
+from klondike_server.notices import TicketsChanged
+from klondike_server.players import Players
+from klondike_server.races.deals import DealStock, StoredDeal
+from klondike_server.races.logs import RaceLogs
+from klondike_server.races.writes import open_race
+from klondike_server.store import Claim, Conflict, Store, Write
+from klondike_server.stored import unpack
+
+TICKET_MS = 10_000
+"""A ticket that its connection has not renewed for this long belongs to a dead process."""
+HEAD_START_MS = 3600_000
+MATCH_EVERY_MS = 1000
+MOST_AT_ONCE = 2000
+
+
+class Ticket(Struct, frozen=True, array_like=True):
+    holder: str
+    pool: str
+    """Bot accounts queue apart from people."""
+    rating: int
+    since: int
+    expires: int
+    race: str | None = None
+    """Kept after the match, so that a player who reconnects is sent to the same race."""
+
+
+class QuickMatch:
+    def __init__(self, store: Store, players: Players, careers: Careers, deals: DealStock) -> None:
+        self._store = store
+        self._players = players
+        self._careers = careers
+        self._deals = deals
+        self._matching: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def enter(self, player: str, holder: str, preset: str, *, front: bool) -> Ticket:
+        """Take the player's one place in the queue, unless a match is already waiting for them."""
+        if preset not in matching.PRESETS:
+            raise Refusal("bad_settings", f"Quick match is for {' or '.join(matching.PRESETS)}.")
+        profile = await self._players.profile(player)
+        if profile.tournament is not None:
+            raise Refusal("in_tournament", "An entrant's token is for their tournament alone.")
+        rating = (await self._careers.load(player)).rating(preset).points
+        pool = f"{preset}/{'bots' if profile.bot else 'people'}"
+        while True:
+            record, old = await self._read(player)
+            if old and old.race and await self._still_racing(player, old.race):
+                return old
+            now = self._store.now
+            ticket = Ticket(holder, pool, rating, now - HEAD_START_MS * front, now + TICKET_MS)
+            write = _changing({player: (record, ticket)})
+            write.listed.append((keys.queue(pool), player))
+            write.jobs[keys.queue_job(pool)] = 0
+            if old and old.pool != pool:
+                write.unlisted.append((keys.queue(old.pool), player))
+            with suppress(Conflict):
+                await self._store.commit(write)
+                return ticket
+
+    async def renew(self, player: str, holder: str) -> Ticket | None:
+        """The ticket as it now stands; None if another connection has taken it."""
+        while True:
+            record, ticket = await self._read(player)
+            if ticket is None or ticket.holder != holder:
+                return None
+            if ticket.race or ticket.expires - self._store.now > TICKET_MS * 0.8:
+                return ticket
+            key, renewed = keys.ticket(player), replace(ticket, expires=self._store.now + TICKET_MS)
+            write = Write(holds={key: record}, records={key: pack(renewed)})
+            # Had this process stalled, the ticket would have been taken off the list.
+            write.listed.append((keys.queue(ticket.pool), player))
+            if ticket.expires <= self._store.now:
+                write.jobs[keys.queue_job(ticket.pool)] = 0
+            with suppress(Conflict):
+                await self._store.commit(write)
+                return renewed
+
+    async def leave(self, player: str, holder: str) -> str | None:
+        """Give up the place. If it was matched first, the race that they will not come to."""
+        while True:
+            record, ticket = await self._read(player)
+            if ticket is None or ticket.holder != holder:
+                return None
+            if ticket.race:
+                return ticket.race
+            write = _changing({player: (record, None)})
+            write.unlisted.append((keys.queue(ticket.pool), player))
+            with suppress(Conflict):
+                await self._store.commit(write)
+                return None
+
+    async def match(self, pool: str, claim: Claim) -> None:
+        """Every newcomer reschedules this job, so a match rests on its tickets, not the claim."""
+        async with self._matching[pool]:
+            players = [p for p, _ in await self._store.page(keys.queue(pool), MOST_AT_ONCE)]
+            found = await self._store.records([keys.ticket(player) for player in players])
+            records = {p: record for p, record in zip(players, found, strict=True) if record}
+            tickets = {player: unpack(record, Ticket) for player, record in records.items()}
+            now, seekers = self._store.confirmed_now, []
+            for player, ticket in tickets.items():
+                if ticket.expires <= now:
+                    await self._unlist(pool, player, records[player])
+                elif ticket.pool == pool and ticket.race is None:
+                    seekers.append(matching.Seeker(ticket.rating, ticket.since, player))
+            settings = NewRace(preset=pool.partition("/")[0]).settings()
+            deal: StoredDeal | None = None
+            for pair in matching.matches(seekers, now):
+                deal = deal or await self._deals.take(settings.deal, settings.rules)
+                commitment = deal.deal().commitment(settings.rules)
+                template = Created(settings, Series(""), None, commitment, 0, kind="quick")
+                paired = {player: (records[player], tickets[player]) for player in pair}
+                with suppress(Conflict):
+                    await open_race(self._store, _opening(template, paired), deal)
+                    deal = None
+        again = {claim.job: MATCH_EVERY_MS} if players else {}
+        await self._store.commit(Write(claim=claim, jobs=again))
+
+    async def _unlist(self, pool: str, player: str, record: bytes) -> None:
+        write = Write(holds={keys.ticket(player): record}, unlisted=[(keys.queue(pool), player)])
+        with suppress(Conflict):
+            await self._store.commit(write)
+
+    async def _read(self, player: str) -> tuple[bytes, Ticket | None]:
+        record = await self._store.record(keys.ticket(player))
+        return record or b"", unpack(record, Ticket) if record else None
+
+    async def _still_racing(self, player: str, race_id: str) -> bool:
+        race = (await RaceLogs.load(self._store, self._players, race_id, seats=False)).race
+        return not race.over and race.ending is None and player not in race.finished
+
+
+def _opening(
+    template: Created, paired: dict[str, tuple[bytes, Ticket]]
+) -> Callable[[Series, Write], list[RaceEvent]]:
+    def opening(series: Series, write: Write) -> list[RaceEvent]:
+        matched = {p: (record, replace(t, race=series.race)) for p, (record, t) in paired.items()}
+        _changing(matched, write)
+        write.unlisted += [(keys.queue(ticket.pool), p) for p, (_, ticket) in paired.items()]
+        write.jobs[keys.advance_job(series.race)] = READY_UP_MS
+        return [replace(template, series=series, date=int(time.time())), *map(Joined, paired)]
+
+    return opening
+
+
+def _changing(
+    tickets: Mapping[str, tuple[bytes, Ticket | None]], write: Write | None = None
+) -> Write:
+    """Replace tickets, if they are still as they were read, and tell their holders."""
+    write = write or Write()
+    for player, (record, ticket) in tickets.items():
+        write.holds[keys.ticket(player)] = record
+        write.records[keys.ticket(player)] = b"" if ticket is None else pack(ticket)
+    write.channels.append(keys.EVERYONE)
+    write.notice = pack(TicketsChanged(list(tickets)))
+    return write
