@@ -8,14 +8,13 @@ READY = "I\N{RIGHT SINGLE QUOTATION MARK}m ready"
 
 _POINT = """([selector, across, down]) => {
   const board = document.querySelector("klondike-board");
-  const element = board.querySelector(selector);
+  const element = board?.querySelector(selector);
+  if (!element) return null;
   const frame = board.getBoundingClientRect();
   const { e, f } = new DOMMatrix(element.style.transform);
   const { width, height } = board.layout;
   return [frame.x + e + width * across, frame.y + f + height * down];
 }"""
-_WAIT_FOR_POINT = f"""(wanted) =>
-  document.querySelector("klondike-board " + wanted[0]) && ({_POINT})(wanted)"""
 _PILE_OF = """(card) => document.querySelector("klondike-board").view.find(card)"""
 _FOUNDATION_KEYS = {"FS": "8", "FH": "9", "FC": "0", "FD": "-"}
 
@@ -58,15 +57,13 @@ class Player:
         return await self.page.evaluate("document.querySelector('klondike-board').view.board()")
 
     async def point(self, name, across=0.5, down=0.12):
-        """Where a card or pile rests. Waits for a card that the server has yet to show."""
+        """Where a card or pile rests. Like a person, it waits to see a card that is turning."""
         is_card = len(name) == 2 and name[1] in "CDHS" and name[0] != "F"
-        selector = f'[data-{"card" if is_card else "pile"}="{name}"]'
-        wanted = [selector, across, down]
-        found = await self.page.evaluate(_WAIT_FOR_POINT, wanted)
-        if found:
-            return found
-        await self.page.wait_for_selector(selector, state="attached")
-        return await self.page.evaluate(_POINT, wanted)
+        pile = f'[data-pile="{name}"]:not([aria-label*="turning over"])'
+        wanted = [f'[data-card="{name}"]' if is_card else pile, across, down]
+        while not (found := await self.page.evaluate(_POINT, wanted)):
+            await self.page.wait_for_selector(wanted[0], state="attached")
+        return found
 
     async def drag(self, move):
         if move == "D":
@@ -86,11 +83,13 @@ class Player:
     async def key(self, move):
         if move in ("D", "U"):
             return await self.page.keyboard.press({"D": "Space", "U": "z"}[move])
-        card, target = move.split(">")
+        card, target = _parts(move)
         await self.point(card)
+        if target[0] == "T":
+            await self.point(target)
         pile = (await self.page.evaluate(_PILE_OF, card))["pile"]
         source = {"waste": "w", **_FOUNDATION_KEYS}.get(pile, pile[1])
-        return await self.page.keyboard.type(source + target[-1].lower())
+        return await self.page.keyboard.type(source + move[-1].lower())
 
     async def keys(self, moves):
         for move in moves:

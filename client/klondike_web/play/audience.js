@@ -84,6 +84,7 @@ function casterControls(race, changed) {
   return h(
     "div",
     { class: "fields" },
+    url && h("small", {}, "The caster link. Keep it from the racers."),
     url && copyBox("caster link", url),
     h(
       "div",

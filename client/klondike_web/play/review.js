@@ -125,6 +125,8 @@ export class ReviewScreen extends HTMLElement {
       );
     const showMistake = () => {
       this.#step(0);
+      // The next step is then the better move, pointed out before it is made.
+      this.#at = -1;
       this.#board.mark(mistake);
       setText(this.#caption, `You played: ${moveInWords(mistake ?? "")}`);
     };
