@@ -90,7 +90,7 @@ def due(t: Tournament, now: int, date: int) -> int | None:
     if t.in_arena:
         times.append(arena_end(t))
         times += [entrant.free_since + ARENA_PATIENCE_MS for entrant in t.entrants.values()]
-        if t.settings.ends_at is not None:
+        if t.settings.ends_at is not None and round_fits(t, date):
             times.append(t.play_clock(now) + CALENDAR_CHECK_MS)
     return t.on_store_clock(min((at for at in times if at > t.play_clock(now)), default=None))
 

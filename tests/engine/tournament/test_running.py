@@ -3,7 +3,7 @@
 import pytest
 
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.tournament import acts
+from klondike_engine.tournament import acts, running
 from klondike_engine.tournament.settings import TournamentSettings
 from tests.engine.tournament.venue import OPENING_DATE, Venue
 
@@ -95,3 +95,13 @@ def test_a_replay_does_not_let_in_a_round_that_can_no_longer_finish():
     venue.run()
     assert venue.t.phase == "ended"
     assert [match.id for match in venue.shown().matches] == ["1-1", "1-2"]
+
+
+def test_an_arena_past_its_end_time_waits_for_a_waived_match_without_waking():
+    settings = TournamentSettings(format="arena", duration=60, ends_at=OPENING_DATE + 200, **CLOCKS)
+    venue = Venue(settings, 2, BetterSeedWins(absent=["p2"]))
+    venue.act(acts.Start())
+    venue.later(1000, venue.act, acts.Waive())
+    venue.run(until=300_000)
+    assert venue.t.phase == "running"
+    assert running.due(venue.t, venue.now, venue.date) is None
