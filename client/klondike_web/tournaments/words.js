@@ -129,6 +129,7 @@ export function progressInWords(tournament) {
  * @param {Match} match
  */
 export function matchInBrief({ state, outcome, places, players }) {
+  if (state === "future" && players.length === 1) return "Bye";
   if (state !== "done")
     return { future: "", waiting: "Next", held: "On hold", called: "Called", playing: "Live" }[
       state

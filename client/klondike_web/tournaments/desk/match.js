@@ -137,7 +137,7 @@ function placings(tournament, match) {
     });
   const element = h(
     "div",
-    { class: "fields" },
+    { class: "fields deal-places" },
     h(
       "small",
       {},

@@ -1,0 +1,142 @@
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+from tests.web.tournaments.visitor import ACE_UP, MARKUP, desk_of, isolated, personal, win
+
+
+async def test_a_list_is_shown_as_understood_and_then_added_with_a_card_each(create, visit):
+    event = await create()
+    desk = await visit(desk_of(event), **PHONE)
+    await desk.press("Add players")
+    await desk.dialog.get_by_label("Names").fill("North\nLeft\nnorth")
+    await expect(desk.dialog.get_by_role("alert")).to_contain_text("3")
+    await expect(desk.button("Add")).to_be_disabled()
+
+    sheet = f"Name;Seed\r\nZoë;2\r\n{MARKUP};1\r\n".encode("utf-16")
+    file = {"name": "entrants.csv", "mimeType": "text/csv", "buffer": sheet}
+    await desk.dialog.get_by_label("CSV or .xlsx").set_input_files(file)
+    await expect(desk.dialog.get_by_role("cell")).to_have_text(["Zoë", "2", MARKUP, "1"])
+    await desk.press("Add 2 players", "Print QR cards")
+    await expect(desk.button("Print")).to_be_enabled()
+    card = desk.page.get_by_role("listitem").filter(has_text="Zoë")
+    await card.get_by_role("img").evaluate("(image) => image.decode()")
+
+    await desk.page.goto(await card.get_by_role("link").get_attribute("href"))
+    await desk.is_told("You are in")
+    await expect(desk.own).to_contain_text("Zoë")
+    await expect(desk.page.get_by_role("rowheader")).to_have_text([MARKUP, "Zoë"])
+
+
+async def test_the_desk_runs_the_rounds_and_the_log_tells_of_it(create, visit):
+    event = await create("ABCD", format="swiss", rounds=3, manual_rounds=True, in_person=True)
+    desk = await visit(desk_of(event), **PHONE)
+    await desk.press("Start now")
+    missing = desk.page.get_by_role("region", name="Missing")
+    race = (await event.begin("AC"))["race"]
+    await expect(missing.locator(".player-name")).to_have_text(["B", "D"])
+    await desk.press("Add 1 minute")
+    await expect(missing.locator(".time-left")).to_contain_text("3:")
+    await desk.is_presentable()
+    await desk.press("Wait for them")
+    await expect(missing).to_contain_text("Clock waived")
+    await desk.press("Pause", "Resume", "Announce")
+    await desk.dialog.get_by_role("textbox").fill("Phones on")
+    await desk.press("Announce")
+    await expect(desk.dialog).to_be_hidden()
+
+    await desk.press("Manage B", "Rename")
+    await desk.dialog.get_by_role("textbox").fill("Bee")
+    await desk.press("Rename", "Manage Bee", "Withdraw", "Withdraw")
+    await event.entrant("B", status="withdrawn")
+    await desk.press("Manage Bee", "Let back in", "Manage D", "Disqualify", "Disqualify")
+    await event.entrant("D", status="disqualified")
+    for name in "AC":
+        await event.wires[name].send("stop", race=race)
+    await desk.tab("Manage")
+    await desk.press("Start the round", "Shorten later rounds")
+    await desk.dialog.get_by_label("Time limit").select_option(label="2 minutes")
+    await desk.press("Save", "Finish on the standings", "Finish")
+
+    await desk.tab("Log")
+    told = [
+        "added {}, {}, {} and {}.".format(*map(isolated, ("A", "Bee", "C", "D"))),
+        "started the tournament.",
+        "added 1 minute to the no-show clock for everyone.",
+        "waived the no-show clock for everyone.",
+        "paused the tournament.",
+        "resumed the tournament.",
+        f"announced: “{isolated('Phones on')}”",
+        f"renamed an entrant, who is now {isolated('Bee')}.",
+        f"withdrew {isolated('Bee')}.",
+        f"checked {isolated('Bee')} in.",
+        f"disqualified {isolated('D')}.",
+        "started the round.",
+        "changed time limit to 2 minutes.",
+        "ended the tournament on the current standings.",
+    ]
+    await expect(desk.page.locator(".acts p")).to_have_text(
+        [f"The organiser {words}" for words in reversed(told)]
+    )
+
+
+async def test_a_correction_shows_what_it_undoes_and_looks_again_if_that_changes(create, visit):
+    event = await create("ABCD", format="single", final={"hold": True})
+    await event.act("start")
+    await win(event, "A", "D")
+    desk = await visit(desk_of(event))
+    semi_final = f"Manage Semi-final, {isolated('A')} v {isolated('D')}"
+    await desk.press(semi_final, "Correct the result")
+    await expect(desk.button("Save")).to_be_disabled()
+    await desk.dialog.get_by_label(f"{isolated('D')} won").check()
+    await expect(desk.dialog).to_contain_text("No other match is undone")
+
+    await win(event, "B", "C")
+    await event.match("AB", "held")
+    await desk.press("Save")
+    await expect(desk.dialog.get_by_role("alert")).to_contain_text("moved on")
+    await expect(desk.dialog.get_by_role("listitem")).to_have_text(
+        f"Final, {isolated('A')} v {isolated('B')}: paired, and not begun"
+    )
+    await desk.press("Save", "Release the final")
+    await event.begin("DB")
+
+    await desk.press(semi_final, "Play it again")
+    await expect(desk.dialog.get_by_role("listitem")).to_contain_text("would be stopped")
+    await desk.press("Play it again")
+    await event.until(lambda now: [m for m in now["matches"].values() if m["state"] == "future"])
+    await expect(desk.progress).to_have_text("Semi-final")
+
+
+async def test_a_live_seat_moves_to_a_borrowed_phone_with_its_moves(create, visit):
+    event = await create("AB", format="single")
+    await event.act("start")
+    race = (await event.begin("AB"))["race"]
+    await event.wires["A"].play(race, ACE_UP)
+    dying = await visit(personal(event, "A"))
+    await dying.dealt()
+
+    phone = await visit(desk_of(event), **PHONE)
+    await phone.tab("Standings")
+    await phone.press("Manage A", "Move to another phone")
+    await phone.page.goto(await phone.dialog.get_by_role("textbox").input_value())
+    await phone.dealt()
+    await phone.expect_moves(1)
+    await dying.is_told("Your game is open somewhere else")
+
+
+async def test_a_co_organiser_can_act_until_their_link_is_revoked(create, visit):
+    event = await create("AB")
+    desk = await visit(desk_of(event))
+    await desk.tab("Manage")
+    await desk.press("Invite a co-organiser")
+    other = await visit(await desk.dialog.get_by_role("textbox").input_value())
+    await other.press("Start now")
+    await desk.press("Close", "Revoke co-organiser 1")
+    await expect(desk.notice).to_contain_text("no longer works")
+    await other.page.reload()
+    await expect(other.page.get_by_role("heading")).to_have_text("This desk is locked")
+
+    await desk.press("Cancel the tournament", "Cancel it")
+    await desk.tab("Log")
+    await expect(desk.page.get_by_text("Co-organiser 1 started the tournament.")).to_be_visible()
+    await expect(desk.progress).to_have_text("Cancelled")

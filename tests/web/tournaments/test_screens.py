@@ -1,0 +1,91 @@
+"""The projector, and the caster's page."""
+
+import json
+
+from playwright.async_api import expect
+
+from tests.web.tournaments.visitor import ACE_UP, desk_of, win
+
+CLIPPED = """() =>
+[...document.querySelectorAll(".standing-roll li, footer img")].filter((part) => {
+  const [box, panel] = [part, part.closest("section, main")].map((e) => e.getBoundingClientRect());
+  return box.bottom > Math.min(panel.bottom, innerHeight) || box.right > innerWidth;
+}).length"""
+
+
+async def test_the_projector_fits_24_standings_and_pages_through_more(create, visit):
+    event = await create(format="swiss", in_person=True)
+    await event.act("add", entrants=[{"name": f"Player {n}"} for n in range(1, 31)])
+    room = await visit("/t")
+    page = room.page
+    await page.clock.install()
+    await page.goto(f"/t/{event.id}/projector")
+    await expect(page.locator(".feature strong")).to_have_text(f"{event.id[:4]} {event.id[4:]}")
+    await event.act("start")
+    await expect(page.locator(".missing-roll h2")).to_contain_text("Missing: 30")
+
+    names = page.locator(".standing-roll bdi")
+    for width, height in ((1920, 1080), (1280, 720)):
+        await page.set_viewport_size({"width": width, "height": height})
+        await expect(names).to_have_count(24)
+        assert await page.evaluate(CLIPPED) == 0
+    await room.is_presentable()
+    await page.clock.fast_forward(7000)
+    await expect(names).to_have_text([f"Player {n}" for n in range(25, 31)])
+
+
+async def test_the_projector_shows_cards_only_in_the_replay_between_rounds(create, visit, site):
+    event = await create("AB", rounds=2, rest=60, spectators="open")
+    key = (await event.act("enable_caster"))["url"].partition("#")[2]
+    page = (await visit(desk_of(event))).page
+    await expect(page.get_by_role("button", name="Start now")).to_be_visible()
+    heard = set()
+
+    def listen(socket):
+        socket.on("framereceived", lambda frame: heard.add(json.loads(frame)["type"]))
+
+    page.on("websocket", listen)
+    await page.goto(f"/t/{event.id}/projector#{key}")
+    await event.act("start")
+    await win(event, "B", "A")
+    board = page.locator("klondike-board")
+    await expect(page.get_by_role("heading", name="Replay: B")).to_be_visible()
+    await expect(board.locator('[data-pile="FC"]')).to_have_accessible_name(
+        "Foundation of clubs: ace of clubs"
+    )
+
+    await site.pass_time(60)
+    race = (await event.begin("AB"))["race"]
+    await event.wires["A"].play(race, ACE_UP)
+    await expect(page.locator(".game-roll .gauge")).to_have_text(["1", "0"])
+    await expect(page.locator(".round-clock")).to_contain_text("Time left")
+    await expect(board).to_be_hidden()
+    assert "progress" in heard
+    assert heard.isdisjoint({"board", "played"})
+
+
+async def test_a_caster_is_warned_and_then_sees_the_top_match_or_the_one_picked(create, visit):
+    event = await create("ABCD", format="single")
+    caster = await visit(desk_of(event))
+    page = caster.page
+    await caster.tab("Manage")
+    await caster.press("Make a caster link")
+    await expect(caster.dialog).to_contain_text("a racer who watches the stream")
+    await caster.dialog.get_by_role("combobox").select_option(label="Live")
+    await caster.press("Make the link")
+    overlay = await page.get_by_role("textbox", name="overlay link").input_value()
+    await page.goto(await page.get_by_role("textbox", name="caster link").input_value())
+    await expect(page.get_by_role("heading")).to_have_text("Not started yet")
+
+    await event.act("start")
+    await event.begin("AD")
+    boards = page.locator(".table .player-name")
+    await expect(boards).to_have_text(["A", "D"])
+    await event.begin("BC")
+    await page.get_by_role("button", pressed=False, name="Semi-final").click()
+    await expect(boards).to_have_text(["B", "C"])
+    await caster.is_presentable()
+
+    await page.goto(overlay)
+    await expect(page.get_by_role("heading")).to_have_text("Semi-final")
+    await expect(boards).to_have_count(2)
