@@ -8,6 +8,7 @@ Each round plays by the weights of the last.
 import argparse
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,8 @@ class Playout:
         while at.heads and (plans := self.plans(at, CHOOSING)):
             if len(plans) > 1 and random.random() < 0.3:
                 rivals = [plans[0], *random.sample(plans[1:10], min(3, len(plans) - 1))]
-                won, lost = [], []
+                won: list[Any] = []
+                lost: list[Any] = []
                 for plan in rivals:
                     (won if self.wins(plan) else lost).append(np.array(self.table.features(plan)))
                 yield from (better - worse for better in won for worse in lost)
@@ -105,7 +107,8 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=4000, help="in each round")
     options = parser.parse_args()
     weights = [row[COLUMNS.index(options.column)] for row in FEATURES.values()]
-    random, samples = Random("weights"), []
+    random = Random("weights")
+    samples: list[Any] = []
     for _ in range(options.rounds):
         for _ in range(options.deals):
             deal = Deal.from_seed(random.getrandbits(256))

@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import count
 from statistics import mean
 
+from klondike_engine import Deal
 from klondike_engine.bots import LEVELS, kernel
 from klondike_engine.dealing import KINDS, find_deal
 from klondike_engine.dealing.grading import bot_wins
@@ -15,11 +16,12 @@ FRESH_BOT_SEEDS = range(100, 102)
 
 
 def row(preset: str, kind: str, deals: int) -> str:
-    rules, cpus, found = PRESETS[preset], [], []
+    rules, cpus = PRESETS[preset], []
+    found: list[Deal] = []
     seeds = (sha256(f"{preset} {kind} {number}".encode()).hexdigest() for number in count())
     for _ in range(deals):
         started = time.process_time()
-        found.append(find_deal(kind, rules, seeds, lambda: False))
+        found += filter(None, [find_deal(kind, rules, seeds, lambda: False)])
         cpus.append((time.process_time() - started) * 1000)
     rates = (
         mean(bot_wins(deal, rules, level, seed) for deal in found for seed in FRESH_BOT_SEEDS)

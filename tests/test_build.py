@@ -86,3 +86,5 @@ def test_the_wheel_is_compiled_and_agrees_with_one_built_without_a_compiler(comp
     assert all(file.endswith(".py") for file in plain["files"])
     assert {verdict for verdict, _, _ in plain["answers"]} == {"winnable", "unwinnable", "unknown"}
     assert compiled["answers"] == plain["answers"]
+    assert all(plain["lines"])
+    assert compiled["lines"] == plain["lines"]

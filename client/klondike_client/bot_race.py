@@ -29,7 +29,7 @@ async def race_bots(
     settings: Mapping[str, object],
     announce: Callable[[RaceLink], None],
 ) -> tuple[Result, Replay]:
-    _allow_sockets(bots)
+    allow_sockets(bots)
     guests = [Client(url, name=f"Bot {number + 1}", bot=True) for number in range(bots)]
     door = asyncio.Semaphore(JOINING_AT_ONCE)
     async with AsyncExitStack() as clients:
@@ -79,7 +79,7 @@ async def _all(jobs: Iterable[Coroutine[object, object, T]]) -> list[T]:
     return [task.result() for task in tasks]
 
 
-def _allow_sockets(count: int) -> None:
+def allow_sockets(count: int) -> None:
     # macOS allows a process 256 open files unless it asks for more.
     if os.name == "posix":
         import resource

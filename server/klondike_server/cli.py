@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import signal
@@ -17,8 +18,9 @@ from klondike_server.address import WILDCARDS, Address, parse_public_url
 from klondike_server.store import Store, StoreError
 from klondike_server.workers import Workers
 
-WORKERS = 5
-"""Two for deals, two for bots and one for reviews; a hint waits for none of them for long."""
+WORKERS = 8
+"""Deals and bots take at most two each, and reviews and entrant lists one, so two are always left
+for hints and pairings. Each starts only when it is needed."""
 
 
 class StartError(Exception):
@@ -98,6 +100,8 @@ async def _run(
             signal.signal(stop, lambda *_: None)
         server = Server(service, lambda: _announce(listener, address, lan, key))
         key = await issue_admin_key(service.store, replacing=False)
+        # All that is loaded by now stays for good, and full collections need not walk it.
+        gc.freeze()
         await server.serve([listener])
 
 

@@ -75,3 +75,12 @@ async def test_the_qr_code_is_an_svg_document(site):
     link = await site.create(await site.guest())
     response = await site.http.get(f"/api/races/{link['id']}/qr.svg")
     assert response.text.startswith('<svg xmlns="http://www.w3.org/2000/svg"')
+
+
+async def test_a_page_names_its_files_by_edition_and_only_ours_is_cached_for_good(site):
+    page = await site.http.get("/r/anything")
+    assert page.headers["cache-control"] == "no-cache"
+    script = re.search(r'src="(/static/@\w+/[^"]+)"', page.text)[1]
+    ours, foreign = await site.http.get(script), await site.http.get(script.replace("@", "@0"))
+    assert "immutable" in ours.headers["cache-control"]
+    assert (foreign.headers["cache-control"], foreign.text) == ("no-cache", ours.text)

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 from klondike_engine import Board, Deal, Game, Rules, View
 from klondike_engine.game.cards import DECK, PARENTS, RANK, SUITS
-from klondike_engine.solver.plan import branch
 
 _CHOICES = {
     "draw": (1, 3),
@@ -64,7 +63,7 @@ def plainly_winnable(game, most_positions):
     while frontier:
         parent = heappop(frontier)[2]
         for move in parent.legal_moves():
-            child = branch(parent)
+            child = parent.copy()
             child.play(move)
             if child.won:
                 return True

@@ -1,4 +1,7 @@
-"""One module for each subcommand of ``klondike``, named for it, with a function ``command``."""
+"""One module for each subcommand of ``klondike``, named for it, with a ``command``.
+
+That is a function, or a Typer app for a group of subcommands.
+"""
 
 
 class CommandError(Exception):

@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from klondike_client.commands import CommandError
-from klondike_client.deal_files import DealFileError
-from klondike_client.deal_files import decoded
+from klondike_client.deal_files import DealFileError, decoded
 from klondike_client.terminal import counted, printable, standings_table
 from klondike_engine.game.shuffle import SHUFFLE_VERSION
 from klondike_engine.race.verify import BadReplay, Verified, verify

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from klondike_client.bot_race import JOINING_AT_ONCE, _allow_sockets, play_out
+from klondike_client.bot_race import JOINING_AT_ONCE, allow_sockets, play_out
 from klondike_client.commands import CommandError
 from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint
 from klondike_client.errors import ClientError, Unreachable
@@ -85,7 +85,7 @@ class Rehearsal:
         self._round = 0
 
     async def create(self, settings: TournamentSettings) -> NewTournament:
-        _allow_sockets(2 * self._cast.bots)
+        allow_sockets(2 * self._cast.bots)
         # A server that is not there at the outset is more likely a wrong address than an outage.
         for server in self._servers:
             await call(server, "/api/options", Options)

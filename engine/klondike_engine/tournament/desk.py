@@ -193,7 +193,7 @@ def _change_organisers(
     if isinstance(act, acts.InviteOrganiser):
         return [events.OrganiserChanged(len(t.organisers), occasion.key_hash)]
     if act.number == 0 or act.number not in t.organisers:
-        raise Refusal("not_found", f"There is no co-organiser {act.number}.")
+        raise Refusal("bad_request", f"There is no co-organiser {act.number}.")
     return [events.OrganiserChanged(act.number, None)] if t.organisers[act.number] else []
 
 

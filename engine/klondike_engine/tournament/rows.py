@@ -92,9 +92,14 @@ def match_rows(t: Tournament) -> list[MatchRow]:
             position = positions[slot.round, slot.bracket]
             positions[slot.round, slot.bracket] += 1
             tie = t.ties.get(CUT_PREFIX * in_cut + slot.key)
-            if tie is not None or more_to_come:
-                row = _slot_row(t, slot, in_cut, position)
-                rows.append(row if tie is None else _tie_row(t, tie, row))
+            if tie is None:
+                rows += [_slot_row(t, slot, in_cut, position)] if more_to_come else []
+            elif tie.row and tie.row[0] is tie.match and tie.row[1].position == position:
+                rows.append(tie.row[1])
+            else:
+                rows.append(_tie_row(t, tie, _slot_row(t, slot, in_cut, position)))
+                # Most of a large event's thousands of matches are decided, and stay as they are.
+                tie.row = (tie.match, rows[-1]) if tie.match.outcome else None
     return rows
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from klondike_engine.protocol.tournaments import MatchRow
 from klondike_engine.race.series import Series
 from klondike_engine.tournament.settings import TournamentSettings
 from klondike_engine.tournament.stage import Match, Outcome
@@ -51,6 +52,8 @@ class Tie:
     games: list[Game] = field(default_factory=list)
     """Those that count."""
     called: int = 0
+    row: tuple[Match, MatchRow] | None = None
+    """A memo of how it is shown, while it is decided as this match."""
 
     @property
     def id(self) -> str:

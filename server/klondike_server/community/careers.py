@@ -23,7 +23,7 @@ SLOWEST = 2**31
 
 
 def position(value: int, member: str) -> int:
-    return value << TIE_BITS | crc32(member.encode()) % 2**TIE_BITS
+    return value << TIE_BITS | crc32(member.encode()) % (1 << TIE_BITS)
 
 
 def day_number(day: str) -> int:

@@ -1,6 +1,7 @@
 """The Litestar application."""
 
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader
@@ -8,6 +9,7 @@ from litestar.di import Provide
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from klondike_server.service import Service
 from klondike_server.web import api, community, errors, pages, tournaments
@@ -16,23 +18,36 @@ from klondike_server.web.request import StrictRequest
 MAX_BODY = 64 * 1024
 
 
-def build_app(service: Service) -> Litestar:
-    async def provide_service() -> Service:
-        return service
+def build_app(service: Service) -> ASGIApp:
+    app = _litestar()
 
-    async def require_store(_: Request[Any, Any, Any]) -> None:
-        if not service.store.available:
-            raise errors.store_away()
+    async def with_service(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["state"]["service"] = service
+        await app(scope, receive, send)
 
+    return with_service
+
+
+async def _service(request: Request[Any, Any, Any]) -> Service:
+    return cast("Service", request.scope["state"]["service"])
+
+
+async def _require_store(request: Request[Any, Any, Any]) -> None:
+    if not (await _service(request)).store.available:
+        raise errors.store_away()
+
+
+@cache
+def _litestar() -> Litestar:
     routes = Router(
         "/",
         route_handlers=[*api.ROUTES, *tournaments.ROUTES, *community.ROUTES],
         dependencies={
-            "service": Provide(provide_service),
+            "service": Provide(_service),
             "me": Provide(api.authenticate),
             "asker": Provide(community.whoever),
         },
-        before_request=require_store,
+        before_request=_require_store,
         cache_control=CacheControlHeader(no_store=True),
     )
     return Litestar(

@@ -1,7 +1,12 @@
-"""The browser client's files, compressed once and revalidated by ETag."""
+"""The browser client's files, compressed once.
+
+A page names its files under /static/@EDITION/, and their relative imports follow. Those may be
+cached for good, so a reload in mid-race costs one request instead of one for each module.
+"""
 
 import gzip
 import re
+import time
 from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
@@ -52,14 +57,17 @@ async def icon(request: Request[Any, Any, Any]) -> Response[bytes]:
 
 
 def _serve(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
+    asked, name = name[1:].split("/", 1) if re.match(r"@\w+/", name) else ("", name)
     path = _ROOT / name
     plain = len(name) < 200 and re.fullmatch(r"([\w-]+/)*[\w-]+\.\w+", name, re.ASCII)
     if not (plain and path.suffix in _TYPES and path.is_file()):
         raise Refusal("not_found", "There is no such file.")
-    content, compressed, tag = _load(path, path.stat().st_mtime_ns)
+    edition = _edition(int(time.monotonic()))
+    content, compressed, tag = _load(path, edition)
     headers = {
         "ETag": tag,
-        "Cache-Control": "no-cache",
+        # During an upgrade, another server's page may ask for an edition that is not ours.
+        "Cache-Control": "max-age=31536000, immutable" if asked == edition else "no-cache",
         "Vary": "Accept-Encoding",
         "Content-Security-Policy": _policy(request.headers.get("host", "")),
         "Referrer-Policy": "no-referrer",
@@ -71,9 +79,23 @@ def _serve(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
     return Response(content, media_type=_TYPES[path.suffix], headers=headers)
 
 
-@lru_cache(maxsize=256)
-def _load(path: Path, _modified: int) -> tuple[bytes, bytes, str]:
+@lru_cache(maxsize=1)
+def _edition(_second: int) -> str:
+    """A hash of all the files, looked at again each second so that an edit shows."""
+    paths = sorted(path for path in _ROOT.rglob("*") if path.suffix in _TYPES)
+    return _hash_files(tuple((path, path.stat().st_mtime_ns) for path in paths))
+
+
+@lru_cache(maxsize=1)
+def _hash_files(files: tuple[tuple[Path, int], ...]) -> str:
+    return sha256(b"\0".join(path.read_bytes() for path, _ in files)).hexdigest()[:10]
+
+
+@lru_cache(maxsize=512)
+def _load(path: Path, edition: str) -> tuple[bytes, bytes, str]:
     content = path.read_bytes()
+    if path.suffix == ".html":
+        content = content.replace(b'"/static/', f'"/static/@{edition}/'.encode())
     return content, gzip.compress(content, mtime=0), f'W/"{sha256(content).hexdigest()[:20]}"'
 
 

@@ -11,7 +11,6 @@ from klondike_engine.race.refusal import Refusal
 from klondike_engine.tournament.acts import Act, NewEntrant
 from klondike_engine.tournament.planning import plans
 from klondike_engine.tournament.settings import TournamentSettings
-from klondike_engine.tournament.sheets.entrants import read_entrants
 from klondike_engine.tournament.sheets.exports import export
 from klondike_server.web.api import NEEDS_TOKEN, Me, TheService, bearer, qr_response
 
@@ -87,7 +86,7 @@ async def act(
     request_max_body_size=MAX_UPLOAD,
 )
 async def entrant_list(request: Request[Any, Any, Any], service: TheService) -> list[NewEntrant]:
-    return await service.workers.run(read_entrants, await request.body())
+    return await service.office.read_list(await request.body())
 
 
 @get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code")
