@@ -71,15 +71,15 @@ export function setText(element, text) {
 }
 
 /**
- * A player's name, isolated from the text around it, and labelled if it is a bot's.
- * @param {{name: string, bot: boolean}} player
+ * A player's name, isolated from the text around it, and labelled if it is a bot's or a ghost's.
+ * @param {{name: string, bot: boolean, level?: string | null}} player
  */
-export function playerName({ name, bot }) {
+export function playerName({ name, bot, level }) {
   return h(
     "span",
     { class: "player-name" },
     h("bdi", {}, name),
-    bot && h("span", { class: "badge" }, "bot"),
+    bot && h("span", { class: "badge" }, level === "ghost" ? "ghost" : "bot"),
   );
 }
 

@@ -5,6 +5,7 @@
 /** @typedef {[Move, Card[]]} ShownMove A move, and the cards it turned up. */
 /** @typedef {"playing" | "won" | "stopped" | "stuck" | "cut_off"} Status */
 /** @typedef {"lobby" | "countdown" | "running" | "ended" | "cancelled"} Phase */
+/** @typedef {"casual" | "quick" | "daily" | "retry" | "ghost" | "practice"} Kind */
 /** @typedef {{tableau: Card[][], stock: Card[]}} Deal */
 
 /**
@@ -71,6 +72,12 @@
  * @property {Series} series
  * @property {string | null} next
  * @property {string | null} [tournament]
+ * @property {Kind} kind
+ * @property {string | null} source The day of a daily deal, or the id of a ghost.
+ * @property {boolean} rated
+ * @property {Record<string, [before: number, after: number]>} ratings
+ * @property {string[]} flagged
+ * @property {boolean} voided
  * @property {number | null} starts_at
  * @property {number | null} ends_at
  * @property {number} date
@@ -120,7 +127,7 @@
  * @property {string} decided_by
  */
 
-/** @typedef {{type: "welcome", player: string | null, seats: string[], name: string | null, now: number}} Welcome */
+/** @typedef {{type: "welcome", player: string | null, seats: string[], name: string | null, now: number, notice: string | null}} Welcome */
 /** @typedef {{type: "pong", sent: number, now: number}} Pong */
 /** @typedef {{type: "ack", race: string, seq: number, shown: Card[], stuck?: boolean}} Ack */
 /** @typedef {{type: "reject", race: string, seq: number, code: string, message: string}} Reject */
@@ -131,6 +138,9 @@
 /** @typedef {{type: "graph", race: string, points: Record<string, [number, number][]>}} Graph */
 /** @typedef {{type: "played", race: string, player: string, seq: number, moves: ShownMove[]}} Played */
 /** @typedef {{type: "reaction", race: string, player: string, reaction: string}} Reaction */
+/** @typedef {{type: "notice", text: string | null}} Notice */
+/** @typedef {{type: "offer", preset: string, bot: string, ghost: string | null}} Offer */
+/** @typedef {{type: "queued", preset: string} | Offer | {type: "matched", race: string}} QueueUpdate */
 /** @typedef {{type: "error", code: string, message: string, race?: string | null}} ErrorUpdate */
 
 /**
@@ -141,7 +151,7 @@
 /** @typedef {{id: string, url: string, caster_url?: string}} RaceLink */
 /** @typedef {{race: RaceUpdate, progress: Row[], boards: BoardUpdate[], result: Result | null, delay: number}} Snapshot */
 /** @typedef {{level: string, title: string, typical_seconds: Record<string, number>}} BotLevel */
-/** @typedef {{presets: Record<string, Rules>, deals: string[], bots: BotLevel[], reactions: string[], url: string, local_only: boolean}} Options */
+/** @typedef {{presets: Record<string, Rules>, deals: string[], bots: BotLevel[], reactions: string[], url: string, local_only: boolean, notice: string | null}} Options */
 
 /**
  * @typedef {object} Review

@@ -1,6 +1,8 @@
 /** The WebSocket, which comes back by itself, and the server's clock as seen through it. */
 
-/** @import {Update} from "./protocol.js" */
+import { showNotice } from "./notice.js";
+
+/** @import {Notice, Update} from "./protocol.js" */
 
 const PING_MS = 2000;
 /** A link that has been silent this long after a question is dead, whatever the browser says. */
@@ -112,9 +114,11 @@ export class Socket {
     if (this.send({ type: "ping", sent, round_trip: this.roundTrip })) this.#askedAt ??= sent;
   }
 
-  /** @param {Update} update */
+  /** @param {Update | Notice} update */
   #receive(update) {
+    if (update.type === "notice") return showNotice(update.text);
     if (update.type === "welcome") {
+      showNotice(update.notice);
       this.online = true;
       this.#failures = 0;
       this.#samples = [];

@@ -1,5 +1,6 @@
-/** The page that people play on: the home page at `/`, and a race at `/r/CODE`. */
+/** The page that people play on: home at `/`, the queue at `/?quick=PRESET`, a race at `/r/CODE`. */
 
+import { showQuickMatch } from "../community/play/quick-match.js";
 import { closeDialogs } from "./dialogs.js";
 import { showHome } from "./home.js";
 import { followLinks } from "./navigation.js";
@@ -14,7 +15,9 @@ function route(intent) {
   visit = new AbortController();
   closeDialogs();
   const code = location.pathname.match(/^\/r\/([^/]+)/)?.[1];
+  const preset = new URLSearchParams(location.search).get("quick");
   if (code) showRace(root, code, intent ?? {}, visit.signal);
+  else if (preset) showQuickMatch(root, preset, visit.signal);
   else showHome(root, visit.signal);
 }
 

@@ -80,13 +80,14 @@ export class Controls {
     this.#revoke = tool("eye", "Revoke caster", () => revokeCaster(update));
     this.#whilePlaying = [
       ...(rules.undo ? [this.#undo] : []),
-      ...(race.alone ? [tool("bulb", "Hint", commands.hint)] : []),
+      ...(race.leisurely ? [tool("bulb", "Hint", commands.hint)] : []),
       ...(rules.undo ? [tool("restart", "Restart", () => this.#askRestart())] : []),
       tool("flag", "Stop", () => this.#askStop()),
     ];
     this.tools.append(
       ...this.#whilePlaying,
-      ...(race.alone ? [tool("plus", "New deal", () => this.#askNewDeal())] : this.#reactions()),
+      ...(race.leisurely ? [tool("plus", "New deal", () => this.#askNewDeal())] : []),
+      ...(race.alone ? [] : this.#reactions()),
       this.#revoke,
     );
   }
@@ -155,7 +156,7 @@ export class Controls {
   }
 
   #askStop() {
-    const detail = this.#race.alone
+    const detail = this.#race.leisurely
       ? "The game ends here, and you can review it. To carry on another day, just close the page."
       : "You make no more moves, and are placed by the best position you reached.";
     askFirst({ title: "Stop playing?", detail, yes: "Stop", no: "Keep playing" }, () =>

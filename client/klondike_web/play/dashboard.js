@@ -1,7 +1,8 @@
 /** The clock, the countdown and the player's own figures. */
 
-import { h, setText } from "../common/dom.js";
+import { fill, h, setText } from "../common/dom.js";
 import { clock, plural, shownScore } from "../common/words.js";
+import { stakesInBrief } from "../community/play/stakes.js";
 import { announce } from "./notices.js";
 import { sound } from "./sounds.js";
 
@@ -38,6 +39,8 @@ export class Dashboard {
   /** @param {Race} race */
   constructor(race) {
     this.#race = race;
+    const stakes = race.update && stakesInBrief(race.update);
+    fill(this.countdown, h("b"), stakes && h("p", {}, stakes));
   }
 
   /** Cheap enough to call many times a second. */
@@ -64,10 +67,11 @@ export class Dashboard {
 
   /** @param {number | null} seconds */
   #drawCountdown(seconds) {
-    this.countdown.hidden = seconds === null || this.#race.alone;
+    this.countdown.hidden = seconds === null || this.#race.leisurely;
     const words = seconds !== null && seconds > 0 ? String(seconds) : "Go";
-    if (this.countdown.hidden || this.countdown.textContent === words) return;
-    this.countdown.replaceChildren(h("b", {}, words));
+    const figure = this.countdown.firstElementChild;
+    if (this.countdown.hidden || figure?.textContent === words) return;
+    figure?.replaceWith(h("b", {}, words));
     if (Number(words) <= 3) sound("tick");
   }
 }

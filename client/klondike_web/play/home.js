@@ -4,13 +4,16 @@ import { cardFace } from "../cards/deck.js";
 import { api, explain } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { noticeBar } from "../common/notice.js";
 import { Socket } from "../common/socket.js";
 import { plural, rulesInBrief } from "../common/words.js";
+import { explainLockout } from "../community/lockout.js";
+import { doors, quickMatchButtons } from "../community/play/doors.js";
 import { savedToken } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
 import { say } from "./notices.js";
 import { offer } from "./offer.js";
-import { openHelp, playerHeader } from "./settings.js";
+import { openHelp, playerHeader, showOwnName } from "./settings.js";
 import { openSetup } from "./setup.js";
 
 /** @import {IconName} from "../common/icons.js" */
@@ -35,6 +38,7 @@ export function showHome(root, signal) {
   const unfinished = h("section", { class: "unfinished", "aria-label": "Your unfinished games" });
   fill(
     root,
+    noticeBar,
     h(
       "div",
       { class: "hero felt" },
@@ -47,6 +51,7 @@ export function showHome(root, signal) {
           {},
           h("h1", { id: "slogan", tabindex: -1 }, "Solitaire is better as a ", h("em", {}, "race")),
           h("p", {}, "Everyone gets the same deal. The first to clear it wins. No sign-up."),
+          quickMatchButtons(),
         ),
         h(
           "div",
@@ -79,6 +84,7 @@ export function showHome(root, signal) {
         h("a", { href: "/watch" }, way("eye", "Watch", "Live races and replays")),
       ),
       unfinished,
+      doors(() => setUp("challenge")),
       h(
         "div",
         { class: "home-foot" },
@@ -159,8 +165,13 @@ function listUnfinished(section, signal) {
   const socket = new Socket({
     token,
     onUpdate: async (update) => {
-      socket.close();
+      // Once welcomed, the socket stays open for the operator's notices.
+      if (update.type === "error") {
+        socket.close();
+        explainLockout(update);
+      }
       if (update.type !== "welcome") return;
+      if (update.name) showOwnName(update.name);
       const asked = update.seats
         .slice(0, MOST_GAMES_LISTED)
         .map((id) => api("GET", `/api/races/${id}?live=true`));
@@ -181,12 +192,13 @@ function listUnfinished(section, signal) {
 function unfinishedGame({ race, progress }, me) {
   if (race.phase === "ended" || race.phase === "cancelled" || race.tournament) return null;
   const up = progress.find((row) => row.id === me)?.foundation ?? 0;
+  const solo = race.source ? "the daily deal" : "your game";
   const state = race.phase === "lobby" ? "lobby" : `${plural(up, "card")} up`;
   return h(
     "a",
     { href: pathOf(race.race) },
     icon("play"),
-    h("b", {}, race.settings.seats === 1 ? "Continue your game" : "Back to your race"),
+    h("b", {}, race.settings.seats === 1 ? `Continue ${solo}` : "Back to your race"),
     h("small", {}, `${rulesInBrief(race.settings.rules)} · ${state}`),
   );
 }

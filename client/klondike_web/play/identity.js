@@ -3,6 +3,8 @@
 import { ApiError, api } from "../common/api.js";
 import { recall, remember } from "../common/storage.js";
 
+/** @import {Me} from "../community/protocol.js" */
+
 const MANNERS =
   "Swift Lucky Bold Nimble Clever Brave Sunny Keen Merry Steady Plucky Golden Dapper Jolly Sly Cosmic";
 const ANIMALS =
@@ -35,6 +37,47 @@ export async function myToken() {
 /** For when the server no longer knows the token. The name is kept. */
 export function forgetToken() {
   remember("token", null);
+}
+
+/** After which this browser is a stranger here. */
+export function forgetPlayer() {
+  forgetToken();
+  remember("name", null);
+}
+
+/**
+ * Play as this player from now on.
+ * @param {{name: string, token: string}} player
+ */
+export function adopt({ name, token }) {
+  remember("token", token);
+  remember("name", name);
+}
+
+/** @returns {Promise<Me | null>} Null for someone who has never played here; no guest is made. */
+export async function whoAmI() {
+  const token = savedToken();
+  if (!token) return null;
+  try {
+    const me = await api("GET", "/api/players/me", { token });
+    remember("name", me.name);
+    return me;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "bad_token")) throw error;
+    forgetToken();
+    return null;
+  }
+}
+
+/**
+ * Read something public, which shows more to a player whose token is good.
+ * @param {string} path
+ */
+export function lookUp(path) {
+  return api("GET", path, { token: savedToken() ?? undefined }).catch((error) => {
+    if (!["bad_token", "signed_out", "banned"].includes(error.code)) throw error;
+    return api("GET", path);
+  });
 }
 
 /**

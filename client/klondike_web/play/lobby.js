@@ -3,6 +3,7 @@
 import { explain } from "../common/api.js";
 import { h, playerName, redraw, setText } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { noticeBar } from "../common/notice.js";
 import {
   audienceInWords,
   plural,
@@ -60,6 +61,7 @@ export class Lobby extends HTMLElement {
       h("div", {}, this.#rules, this.#audience),
     ];
     this.append(
+      noticeBar,
       h("div", { class: "felt" }, playerHeader(), this.#title),
       h("main", {}, h("div", { class: "lobby-columns" }, columns), this.#actions),
     );

@@ -2,10 +2,11 @@
 
 /**
  * @param {string} path
- * @param {{ready?: boolean}} [intent] `ready` skips the lobby.
+ * @param {{ready?: boolean, replace?: boolean}} [intent] `ready` skips the lobby, and `replace`
+ *   keeps Back from returning here.
  */
-export function go(path, intent = {}) {
-  history.pushState(null, "", path);
+export function go(path, { replace, ...intent } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", path);
   dispatchEvent(new PopStateEvent("popstate", { state: intent }));
 }
 
@@ -22,7 +23,7 @@ export function followLinks() {
   document.addEventListener("click", (event) => {
     const path = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
     const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
-    if (!path || !plain || !/^\/(r\/.*)?$/.test(path)) return;
+    if (!path || !plain || !/^\/(r\/.*|\?quick=.*)?$/.test(path)) return;
     event.preventDefault();
     go(path);
   });

@@ -1,6 +1,7 @@
 /** What this server offers a host, fetched once. */
 
 import { api } from "../common/api.js";
+import { showNotice } from "../common/notice.js";
 
 /** @import {BotLevel, Options, Settings} from "../common/protocol.js" */
 
@@ -8,10 +9,16 @@ import { api } from "../common/api.js";
 let fetched = null;
 
 export function offer() {
-  fetched ??= api("GET", "/api/options").catch((error) => {
-    fetched = null;
-    throw error;
-  });
+  fetched ??= api("GET", "/api/options").then(
+    (options) => {
+      showNotice(options.notice);
+      return options;
+    },
+    (error) => {
+      fetched = null;
+      throw error;
+    },
+  );
   return fetched;
 }
 

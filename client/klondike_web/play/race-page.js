@@ -3,6 +3,7 @@
 import { ApiError, api } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
+import { lockout } from "../community/lockout.js";
 import { forgetToken, myToken } from "./identity.js";
 import { sitAt } from "./sitting.js";
 
@@ -16,6 +17,8 @@ const HEADLINES = {
   race_started: "This race has begun",
   race_over: "This race is over",
   cancelled: "The host cancelled this race",
+  stood_up: "This quick match fell through",
+  queue_taken: "You are waiting somewhere else",
   unknown_race: "There is no such race",
 };
 
@@ -44,10 +47,7 @@ export async function showRace(root, code, intent, signal) {
     if (fault.code === "bad_token") {
       forgetToken();
       again();
-    } else if (!signal.aborted) {
-      fill(root, noSeat(fault, race, again));
-      root.querySelector("h1")?.focus();
-    }
+    } else if (!signal.aborted) showNoSeat(root, fault, race, again);
   }
 
   try {
@@ -68,32 +68,37 @@ export async function showRace(root, code, intent, signal) {
 
 /**
  * Why the player has no seat, and where to go instead.
+ * @param {HTMLElement} root
  * @param {{code: string, message: string}} fault
  * @param {string} race
  * @param {() => void} again
  */
-function noSeat({ code, message }, race, again) {
+export function showNoSeat(root, { code, message }, race, again) {
+  const locked = lockout({ code });
   const link = (/** @type {string} */ page, /** @type {string} */ words) =>
     h("a", { class: "button primary", href: `/${page}/${race}` }, words);
   const retry = (/** @type {string} */ words) =>
     h("button", { class: "button primary", onclick: again }, words);
 
-  return [
+  fill(
+    root,
     siteHeader(),
     h(
       "main",
       { class: "no-seat panel" },
-      h("h1", { tabindex: -1 }, HEADLINES[code] ?? "That did not work"),
-      h("p", { class: "muted" }, DETAILS[code] ?? message),
+      h("h1", { tabindex: -1 }, locked?.title ?? HEADLINES[code] ?? "That did not work"),
+      h("p", { class: "muted" }, locked?.detail ?? DETAILS[code] ?? message),
       h(
         "div",
         { class: "buttons" },
         code === "seat_taken" && retry("Play here instead"),
         ["removed", "race_full", "race_started"].includes(code) && link("watch", "Watch the race"),
         code === "race_over" && !message.includes("cancelled") && link("replay", "See the replay"),
-        !HEADLINES[code] && retry("Try again"),
+        code === "queue_taken" && retry("Wait here instead"),
+        locked ? locked.ways : !HEADLINES[code] && retry("Try again"),
         h("a", { class: "button", href: "/" }, "Home"),
       ),
     ),
-  ];
+  );
+  root.querySelector("h1")?.focus();
 }

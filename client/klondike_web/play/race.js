@@ -16,7 +16,7 @@ import { Seat } from "./seat.js";
  * @property {(hint: Hint) => void} hinted
  */
 
-const FINAL = ["seat_taken", "removed", "bad_token"];
+const FINAL = ["seat_taken", "removed", "bad_token", "signed_out", "banned"];
 const PASSING_TROUBLE = ["too_many", "unavailable", "internal"];
 const REJOIN_MS = 1500;
 
@@ -71,6 +71,21 @@ export class Race {
 
   get alone() {
     return this.update?.settings.seats === 1;
+  }
+
+  /** Whether this is an attempt at a daily deal, counted or not. Its cards stay secret. */
+  get daily() {
+    return this.update?.kind === "daily" || this.update?.kind === "retry";
+  }
+
+  /** Whether the server has chosen the rival, which leaves nothing to do in a lobby. */
+  get arranged() {
+    return this.update?.kind === "quick" || this.update?.kind === "ghost";
+  }
+
+  /** Whether hints, and a new deal, are to be had. */
+  get leisurely() {
+    return this.alone && !this.daily;
   }
 
   /** Whether the player may make moves. */
@@ -141,7 +156,8 @@ export class Race {
       const me = this.racer(this.me);
       if (!me) return this.#lose({ code: "removed", message: "" });
       if (me.ready || update.phase !== "lobby") this.skippingLobby = false;
-      else if (this.alone && !this.skippingLobby) this.skippingLobby = this.ask("ready");
+      else if ((this.alone || this.arranged) && !this.skippingLobby)
+        this.skippingLobby = this.ask("ready");
       this.#joining = false;
     } else if (update.type === "progress") {
       const gap = !update.full && update.number !== this.#progressNumber + 1;

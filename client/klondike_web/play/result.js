@@ -1,8 +1,8 @@
 /** The result: who placed where and why, the running score, and what to do next. */
 
-import { explain } from "../common/api.js";
 import { h, playerName } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { recall } from "../common/storage.js";
 import {
   endingInWords,
   ordinal,
@@ -11,9 +11,11 @@ import {
   shownScore,
   whyPlaced,
 } from "../common/words.js";
+import { profileLink, report } from "../community/parts.js";
+import { challengeButton } from "../community/play/challenge.js";
+import { stakesSettled } from "../community/play/stakes.js";
 import { signedIn } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
-import { say } from "./notices.js";
 import { reactionButtons } from "./reactions.js";
 import { shortlist } from "./rivals.js";
 import { seriesScore } from "./series.js";
@@ -35,7 +37,7 @@ export async function playOn(button, race, moves) {
     const { id } = await signedIn("POST", `/api/races/${race}/practice`, { moves });
     go(pathOf(id));
   } catch (error) {
-    say(explain(error));
+    report(error);
     button.disabled = false;
   }
 }
@@ -96,10 +98,14 @@ export function resultCard(race, result, { review, putAside }) {
           "p",
           { class: "muted" },
           midSeries ? `Best of ${update.settings.best_of}. ` : "",
-          endingInWords(result.ending),
-          playedOut && " Bots played out their time at once.",
+          result.ending === "called_off" && !update.tournament
+            ? "The operator ended the race."
+            : endingInWords(result.ending),
+          playedOut &&
+            ` ${update.kind === "ghost" ? "The ghost played out its" : "Bots played out their"} time at once.`,
         ),
     ),
+    stakesSettled(update, race.me),
     (series.played > 1 || midSeries) && seriesScore(update, series, race.me),
     h(
       "div",
@@ -121,15 +127,10 @@ export function resultCard(race, result, { review, putAside }) {
  */
 function waysOn(race, own, midSeries, review) {
   const { id, alone, movingOn, toTournament } = race;
-  const invited = race.update?.next && !midSeries && !alone && !movingOn;
-  const next = toTournament
-    ? "Back to the tournament"
-    : alone
-      ? "New deal"
-      : midSeries
-        ? "Next game"
-        : "Rematch";
-  const onclick = toTournament ?? (() => race.moveOn());
+  const update = /** @type {RaceUpdate} */ (race.update);
+  const invited = update.next && !midSeries && !alone && !movingOn;
+  const [first, ...others] = nextSteps(race, own, midSeries);
+  first.classList.add("primary", "large");
   const carryOn = h(
     "button",
     { class: "button unranked", "data-key": "on" },
@@ -137,35 +138,76 @@ function waysOn(race, own, midSeries, review) {
     "Finish unranked",
   );
   carryOn.addEventListener("click", () => playOn(carryOn, id));
+  const lookingBack = [
+    own.status === "cut_off" && !toTournament && carryOn,
+    own.status !== "won" &&
+      h(
+        "button",
+        { class: "button", "data-key": "review", onclick: review },
+        icon("search"),
+        "Review",
+      ),
+    h(
+      "a",
+      {
+        class: "button",
+        href: `/replay/${id}`,
+        target: toTournament && "_blank",
+        "data-key": "replay",
+      },
+      icon("eye"),
+      "Replay",
+    ),
+  ];
   return h(
     "footer",
     {},
     invited && h("p", { class: "invited", role: "status" }, "A rematch is waiting for you."),
-    h(
-      "button",
-      { class: "button primary large", "data-key": "next", disabled: movingOn, onclick },
-      movingOn ? "Shuffling…" : next,
-    ),
+    first,
+    others.length > 0 && h("div", { class: "buttons" }, others),
     h(
       "div",
       { class: "buttons" },
-      own.status === "cut_off" && !toTournament && carryOn,
-      own.status !== "won" &&
-        h(
-          "button",
-          { class: "button", "data-key": "review", onclick: review },
-          icon("search"),
-          "Review",
-        ),
-      h(
-        "a",
-        { class: "button", href: `/replay/${id}`, target: toTournament && "_blank" },
-        icon("eye"),
-        "Replay",
-      ),
-      !toTournament && h("a", { class: "button", href: "/" }, icon("home"), "Home"),
+      !race.daily && lookingBack,
+      !toTournament &&
+        h("a", { class: "button", href: "/", "data-key": "home" }, icon("home"), "Home"),
     ),
   );
+}
+
+/**
+ * What to play next, the likeliest first.
+ * @param {Race} race
+ * @param {Standing} own
+ * @param {boolean} midSeries
+ * @returns {HTMLElement[]}
+ */
+function nextSteps(race, own, midSeries) {
+  const { id, alone, movingOn, toTournament } = race;
+  const update = /** @type {RaceUpdate} */ (race.update);
+  const { kind, source, settings } = update;
+  const link = (/** @type {string} */ href, /** @type {string} */ words) =>
+    h("a", { class: "button", href, "data-key": href }, words);
+  const next = (/** @type {string} */ words, onclick = () => race.moveOn()) =>
+    h(
+      "button",
+      { class: "button", "data-key": "next", disabled: movingOn, onclick },
+      movingOn ? "Shuffling…" : words,
+    );
+
+  if (toTournament) return [next("Back to the tournament", toTournament)];
+  if (midSeries) return [next("Next game")];
+  if (race.daily) return [link(`/daily/${source}`, "See the leaderboard")];
+  if (kind === "ghost") return [link(`/g/${source}`, "See the comparison")];
+  const challenge = kind !== "practice" && own.moves > 0 ? [challengeButton(update)] : [];
+  if (kind === "quick")
+    return [
+      link(`/?quick=${settings.preset}`, "Find another"),
+      next("Unrated rematch"),
+      ...challenge,
+    ];
+  const again = next(alone ? "New deal" : "Rematch");
+  return recall("challenge") === pathOf(id) ? [...challenge, again] : [again, ...challenge];
 }
 
 /**
@@ -190,11 +232,12 @@ function headline(race, { standings, series }, own) {
  * @param {Standing} standing
  */
 function standingRow(race, standings, standing) {
-  const { rules } = /** @type {RaceUpdate} */ (race.update).settings;
+  const { settings, tournament } = /** @type {RaceUpdate} */ (race.update);
+  const level = race.racer(standing.id)?.level;
   const figures = [
     outcomeInWords(standing),
     plural(standing.moves, "move"),
-    plural(shownScore(rules, standing.score), "point"),
+    plural(shownScore(settings.rules, standing.score), "point"),
   ];
   return h(
     "li",
@@ -203,7 +246,7 @@ function standingRow(race, standings, standing) {
     h(
       "div",
       {},
-      playerName(standing),
+      level || tournament ? playerName({ ...standing, level }) : profileLink(standing),
       h("p", {}, whyPlaced(standings, standings.indexOf(standing))),
       h("small", { class: "figures" }, figures.join(" · ")),
     ),

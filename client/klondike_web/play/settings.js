@@ -5,7 +5,9 @@ import { h, setText } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
 import { prefer, preferences } from "../common/preferences.js";
+import { remember } from "../common/storage.js";
 import { rulesInWords } from "../common/words.js";
+import { explainLockout } from "../community/lockout.js";
 import { KEYS_IN_WORDS } from "../input/keyboard.js";
 import { field, openDialog, radios, toggle } from "./dialogs.js";
 import { myName, rename } from "./identity.js";
@@ -26,11 +28,22 @@ export function playerHeader() {
       icon("pencil"),
     ),
     h(
+      "a",
+      { class: "button quiet square", href: "/me", "aria-label": "Your player" },
+      icon("user"),
+    ),
+    h(
       "button",
       { class: "button quiet square", "aria-label": "Settings", onclick: () => openSettings() },
       icon("sliders"),
     ),
   );
+}
+
+/** @param {string} name As the server has it: another device may have changed it. */
+export function showOwnName(name) {
+  remember("name", name);
+  for (const shown of document.querySelectorAll(".own-name bdi")) setText(shown, name);
 }
 
 /** @param {() => void} done */
@@ -50,7 +63,7 @@ function openRenaming(done) {
       dialog.close();
       done();
     } catch (error) {
-      setText(problem, explain(error));
+      if (!explainLockout(error)) setText(problem, explain(error));
     }
   };
   const dialog = openDialog(

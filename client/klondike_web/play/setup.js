@@ -4,6 +4,7 @@ import { ApiError, explain } from "../common/api.js";
 import { fill, h, setText } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { duration, presetTitle, rulesInBrief } from "../common/words.js";
+import { explainLockout } from "../community/lockout.js";
 import { CASTER_DELAYS, CASTER_WARNING, keepCasterLink } from "./audience.js";
 import { field, menu, openDialog, radios, toggle, warning } from "./dialogs.js";
 import { signedIn } from "./identity.js";
@@ -12,13 +13,14 @@ import { levelName, typicalTime } from "./offer.js";
 import { ruleFields, rulesFrom } from "./rule-fields.js";
 
 /** @import {Options, RaceLink, Rules} from "../common/protocol.js" */
-/** @typedef {"friend" | "bot" | "alone"} Mode */
+/** @typedef {"friend" | "bot" | "alone" | "challenge"} Mode */
 /** @typedef {{deal: string, preset: string | null, rules: Partial<Rules>}} GivenDeal */
 
 const MODES = {
   friend: { title: "Race a friend", submit: "Create the link" },
   bot: { title: "Race a bot", submit: "Start the race" },
   alone: { title: "Play alone", submit: "Deal" },
+  challenge: { title: "Send a challenge", submit: "Deal" },
 };
 
 /** @type {Record<string, string>} */
@@ -64,6 +66,12 @@ export function openSetup(mode, options, given) {
     h(
       "div",
       { class: "dialog-body" },
+      mode === "challenge" &&
+        h(
+          "p",
+          { class: "muted" },
+          "Play a deal now. At the end you get a link, and a friend races your ghost whenever they like.",
+        ),
       given &&
         radios("segments", "Play this deal", "mode", mode, [
           ["friend", "Friend"],
@@ -97,7 +105,7 @@ export function openSetup(mode, options, given) {
           "div",
           { class: "fields" },
           dealFields(options, given),
-          mode !== "alone" && raceFields(mode),
+          (mode === "friend" || mode === "bot") && raceFields(mode),
           h("h3", {}, "Rules"),
           rules,
         ),
@@ -144,9 +152,10 @@ export function openSetup(mode, options, given) {
       const link = await signedIn("POST", "/api/races", body);
       remember("setup", { preset: body.preset, level: answers.get("level") ?? last?.level });
       keepCasterLink(link);
+      if (mode === "challenge") remember("challenge", pathOf(link.id));
       if (dialog.open) go(pathOf(link.id), { ready: mode !== "friend" && !link.caster_url });
     } catch (error) {
-      setText(problem, explain(error));
+      if (!explainLockout(error)) setText(problem, explain(error));
       setText(submit, MODES[mode].submit);
       submit.disabled = false;
     }
@@ -282,7 +291,7 @@ function requestFor(mode, answers) {
     deal: text("deal") === "own" ? ownDeal(text("spec")) : text("deal"),
     rules: rulesFrom(answers),
   };
-  if (mode === "alone") return { ...game, seats: 1, countdown: 0 };
+  if (mode === "alone" || mode === "challenge") return { ...game, seats: 1, countdown: 0 };
   const seats = Number(text("seats"));
   return {
     ...game,

@@ -1,8 +1,10 @@
 /** Links to copy. */
 
-import { h } from "../common/dom.js";
+import { h, setText } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { say } from "./notices.js";
+
+const COPIED_MS = 2000;
 
 /**
  * A link in a box, with a button that copies it.
@@ -18,17 +20,21 @@ export function copyBox(label, url, look = "") {
     "aria-label": label,
     onclick: () => input.select(),
   });
-  const onclick = async () =>
-    say(
-      (await copy(input)) ? `The ${label} is copied.` : "The link is selected: copy it from there.",
-    );
+  // The button says so too, because a dialog covers what is said.
+  const words = h("span", {}, "Copy");
+  const onclick = async () => {
+    if (!(await copy(input))) return say(`The ${label} is selected: copy it from there.`);
+    say(`The ${label} is copied.`);
+    setText(words, "Copied");
+    return setTimeout(() => setText(words, "Copy"), COPIED_MS);
+  };
   const button = {
     class: `button ${look}`,
     "aria-label": `Copy the ${label}`,
     "data-key": label,
     onclick,
   };
-  return h("div", { class: "copy-box" }, input, h("button", button, icon("copy"), "Copy"));
+  return h("div", { class: "copy-box" }, input, h("button", button, icon("copy"), words));
 }
 
 /** @param {HTMLInputElement} input */

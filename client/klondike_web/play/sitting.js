@@ -17,7 +17,7 @@ import { Table } from "./table.js";
  * @property {string} token
  * @property {boolean} ready Whether to say ready at once.
  * @property {(fault: {code: string, message: string}) => void} onFault There is no seat, or no
- *   longer. The code is the protocol's, or `cancelled`.
+ *   longer. The code is the protocol's, `cancelled`, or for a quick match `stood_up`.
  * @property {() => void} [onTable] The table has been put in the page.
  * @property {() => void} [onLeave] For a tournament's page, which stands in for the lobby and
  *   is the only way on from the result.
@@ -57,13 +57,18 @@ export function sitAt(root, id, sitting, signal) {
     if (lost) {
       race.socket.close();
       closeDialogs();
-      return sitting.onFault(fault ?? { code: "cancelled", message: "" });
+      const cancelled =
+        update?.kind === "quick"
+          ? { code: "stood_up", message: "One of you did not turn up. No rating has changed." }
+          : { code: "cancelled", message: "" };
+      return sitting.onFault(fault ?? cancelled);
     }
     const reconnecting = race.seat ? "Reconnecting… your moves are kept" : "Reconnecting…";
     if (race.offline !== connection.hasChildNodes())
       fill(connection, race.offline && h("p", {}, reconnecting));
     // A lobby that is about to start by itself would only flash past.
-    if (!update || race.skippingLobby || (update.phase === "lobby" && sitting.onLeave)) return;
+    if (!update || race.skippingLobby) return;
+    if (update.phase === "lobby" && (sitting.onLeave || race.arranged)) return;
 
     const kind = reviewed === race.id ? "Review" : update.phase === "lobby" ? "Lobby" : "Playing";
     if (showing === `${kind} ${race.id}`) return screen?.draw();

@@ -3,6 +3,7 @@
 import { BoardElement } from "../board/board.js";
 import { h, redraw } from "../common/dom.js";
 import { brand } from "../common/header.js";
+import { noticeBar } from "../common/notice.js";
 import { motion } from "../common/preferences.js";
 import { cardName, moveInWords } from "../game/cards.js";
 import { finishingMoves } from "../game/choices.js";
@@ -100,6 +101,7 @@ export class Table extends HTMLElement {
         "main",
         {},
         h("h1", { class: "visually-hidden", tabindex: -1 }, race.alone ? "Your game" : "The race"),
+        noticeBar,
         h("div", { class: "stage" }, board, dashboard.countdown, controls.finish),
         controls.banner,
       ),
@@ -173,7 +175,7 @@ export class Table extends HTMLElement {
   }
 
   #begin() {
-    if (!this.#race.alone) sound("go");
+    if (!this.#race.leisurely) sound("go");
     announce("The cards are dealt");
   }
 
@@ -205,8 +207,8 @@ export class Table extends HTMLElement {
   }
 
   #askHint() {
-    if (this.#race.alone) this.#race.ask("hint");
-    else say("There are no hints in a race.");
+    if (this.#race.leisurely) this.#race.ask("hint");
+    else say(`There are no hints in ${this.#race.daily ? "the daily deal" : "a race"}.`);
   }
 
   #planAutomaticMoves() {
@@ -241,10 +243,11 @@ export class Table extends HTMLElement {
     const shown =
       result !== null && !this.#resultPutAside && !this.#applauding && !(race.alone && movingOn);
     const appearing = shown && !this.#result.firstChild;
+    const stakes = [update?.rated, update?.ratings, update?.flagged, update?.voided];
     const actions = { review: this.#review, putAside: () => this.#putResultAside(true) };
     redraw(
       this.#result,
-      shown && [update?.next, update?.players, movingOn],
+      shown && [update?.next, update?.players, movingOn, stakes],
       () => shown && resultCard(race, result, actions),
     );
     for (const part of this.children)

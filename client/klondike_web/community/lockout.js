@@ -1,0 +1,56 @@
+/** Explaining that this device's token no longer counts. */
+
+import { h } from "../common/dom.js";
+import { closeDialogs, openDialog } from "../play/dialogs.js";
+import { forgetPlayer, whoAmI } from "../play/identity.js";
+
+/** @type {Record<string, {title: string, detail: string}>} */
+const LOCKOUTS = {
+  signed_out: {
+    title: "This device is signed out",
+    detail:
+      "Another device signed this one out, or deleted its player. Sign in again with your recovery key or a device link, or start afresh as a new guest.",
+  },
+  banned: {
+    title: "This player is banned",
+    detail:
+      "The operator of this server has banned your player, so you cannot play here. You can still watch races and replays.",
+  },
+};
+
+/**
+ * What to say, and where to go from there.
+ * @param {unknown} fault An error of the protocol's, or anything else.
+ * @returns {{title: string, detail: string, ways: HTMLElement[]} | null} Null if it is no lockout.
+ */
+export function lockout(fault) {
+  const code = String(/** @type {{code?: unknown} | null} */ (fault)?.code);
+  if (!Object.hasOwn(LOCKOUTS, code)) return null;
+  const afresh = async () => {
+    // Another tab may hold a newer token, which is good and must be kept.
+    await whoAmI().catch((error) => lockout(error) && forgetPlayer());
+    location.reload();
+  };
+  const ways =
+    code === "banned"
+      ? [h("a", { class: "button primary", href: "/watch" }, "Watch")]
+      : [
+          h("a", { class: "button primary", href: "/signin" }, "Sign in"),
+          h("button", { class: "button", onclick: afresh }, "Start afresh"),
+        ];
+  return { ...LOCKOUTS[code], ways };
+}
+
+/**
+ * Open a dialog if the fault is a lockout.
+ * @param {unknown} fault
+ * @returns {boolean} Whether it was.
+ */
+export function explainLockout(fault) {
+  const found = lockout(fault);
+  if (!found) return false;
+  closeDialogs();
+  const detail = h("p", { class: "dialog-body muted" }, found.detail);
+  openDialog(found.title, detail, h("footer", {}, found.ways));
+  return true;
+}

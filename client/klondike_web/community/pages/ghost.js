@@ -1,0 +1,176 @@
+/** `/g/ID`: the challenge of a recorded game, and how those who took it up compare. */
+
+import { h, playerName } from "../../common/dom.js";
+import { icon } from "../../common/icons.js";
+import { clock, outcomeInWords, plural, presetTitle, rulesInWords } from "../../common/words.js";
+import { lookUp, signedIn, whoAmI } from "../../play/identity.js";
+import { pathOf } from "../../play/navigation.js";
+import { copyBox } from "../../play/sharing.js";
+import { profileLink, requestButton } from "../parts.js";
+import { achievement, columns, replayLink, row, rows, sheet, showPage, tally } from "./frame.js";
+import { nameSheet } from "./naming.js";
+
+/** @import {Attempt, Ghost} from "../protocol.js" */
+
+/** @param {string} id */
+export async function open(id) {
+  const [found, me] = await Promise.all([lookUp(`/api/ghosts/${id}`), whoAmI().catch(() => null)]);
+  const ghost = /** @type {Ghost} */ (found);
+  const { recorded, attempts } = ghost;
+  const own = recorded.player.id === me?.id;
+  const mine = attempts.find(({ player }) => player.id === me?.id);
+  const compared = own ? attempts[0] : mine;
+  const name = h("bdi", {}, recorded.player.name);
+  const race = async () =>
+    location.assign(pathOf((await signedIn("POST", `/api/ghosts/${id}/races`)).id));
+
+  showPage(
+    {
+      title: own ? "Your ghost" : `Race ${recorded.player.name}’s ghost`,
+      heading: [
+        ...(own ? ["Your ghost"] : mine ? [name, "’s ghost"] : [name, " challenges you"]),
+        " ",
+        recorded.player.bot && h("span", { class: "badge" }, "bot"),
+        h("span", { class: "badge" }, "casual"),
+      ],
+      intro: own
+        ? [
+            h(
+              "p",
+              {},
+              "Send this link. Friends race your recorded game whenever they like, and the results appear here.",
+            ),
+            copyBox("challenge link", ghost.url, "gold"),
+          ]
+        : [
+            h("p", {}, "You get the same deal, and race their recorded game move for move."),
+            h(
+              "div",
+              { class: "buttons" },
+              requestButton(
+                mine ? "Race it again" : "Race the ghost",
+                race,
+                mine ? "large" : "gold large",
+                "ghost",
+              ),
+              mine &&
+                h(
+                  "a",
+                  { class: "button gold large", href: "/?quick=classic" },
+                  icon("bolt"),
+                  "Quick match",
+                ),
+            ),
+          ],
+      aside: tally([
+        [recorded.status === "won" ? "Time to beat" : "Cards to beat", achievement(recorded)],
+        ["Moves", recorded.moves],
+      ]),
+    },
+    columns(
+      [
+        compared && comparison(recorded, compared),
+        !own &&
+          !mine &&
+          nameSheet("It goes beside your result, so that they know who took them on."),
+        results(ghost, me?.id, own || Boolean(mine)),
+      ],
+      [rules(ghost)],
+    ),
+  );
+}
+
+/**
+ * @param {Attempt} recorded
+ * @param {Attempt} attempt
+ */
+function comparison(recorded, attempt) {
+  const sides = [attempt, recorded];
+  const winner = attempt.place === 1 ? attempt : recorded;
+  /** @type {(name: string, of: (side: Attempt) => string | number) => HTMLElement} */
+  const line = (name, of) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      sides.map((side) => h("td", { class: side === winner ? "ahead" : null }, of(side))),
+    );
+  const head = (/** @type {Attempt} */ side) =>
+    h(
+      "th",
+      { scope: "col", class: side === winner ? "ahead" : null },
+      profileLink(side.player),
+      h("small", {}, side === recorded ? "the ghost" : "the challenger"),
+    );
+  return sheet(
+    "Comparison",
+    "people",
+    h(
+      "table",
+      { class: "comparison figures" },
+      h("thead", {}, h("tr", {}, h("td"), sides.map(head))),
+      h(
+        "tbody",
+        {},
+        line("Result", (side) => (side === winner ? "Won" : "Lost")),
+        line("Time", (side) => (side.status === "won" ? clock(side.time ?? 0, 1) : "No finish")),
+        line("Cards up", (side) => side.foundation),
+        line("Moves", (side) => side.moves),
+      ),
+    ),
+    attempt.race &&
+      h(
+        "div",
+        { class: "buttons" },
+        h(
+          "a",
+          { class: "button", href: `/replay/${attempt.race}` },
+          icon("eye"),
+          "Replay both games",
+        ),
+      ),
+  );
+}
+
+/**
+ * @param {Ghost} ghost
+ * @param {string | undefined} me
+ * @param {boolean} dealSeen Until it is, nothing leads to a replay, not even by way of a profile.
+ */
+function results({ attempts }, me, dealSeen) {
+  const items = attempts.map((attempt) =>
+    row({
+      lead: h(
+        "span",
+        { class: "mark", "data-place": attempt.place === 1 && 1 },
+        icon(attempt.place === 1 ? "crown" : "ghost"),
+      ),
+      title: (dealSeen ? profileLink : playerName)(attempt.player),
+      detail: [
+        attempt.place === 1 ? "Beat the ghost" : "Lost to the ghost",
+        outcomeInWords(attempt),
+        plural(attempt.moves, "move"),
+      ].join(" · "),
+      tail: dealSeen && attempt.race && replayLink(attempt.race, `${attempt.player.name}’s race`),
+      own: attempt.player.id === me,
+    }),
+  );
+  return sheet("Who has raced it", "flag", rows(items, "Nobody yet."));
+}
+
+/** @param {Ghost} ghost */
+function rules(ghost) {
+  const sentences = [
+    ...rulesInWords(ghost.rules),
+    "It is casual: a second guest could scout the cards, so it gives no rating or best time.",
+  ];
+  return sheet(
+    `${presetTitle(ghost.preset)} rules`,
+    "card",
+    h(
+      "ul",
+      { class: "sentences" },
+      sentences.map((words) => h("li", {}, words)),
+    ),
+  );
+}

@@ -1,0 +1,112 @@
+/** `/signin` and `/signin#KEY`: bringing a player to this device. */
+
+import { ApiError, api, explain } from "../../common/api.js";
+import { h, playerName } from "../../common/dom.js";
+import { warning } from "../../play/dialogs.js";
+import { adopt, whoAmI } from "../../play/identity.js";
+import { lockout } from "../lockout.js";
+import { lineForm, note, showPage, takeFragment } from "./frame.js";
+
+/** @import {Me} from "../protocol.js" */
+
+export async function open() {
+  const key = takeFragment();
+  if (key) await signInWith(key).catch(askForKey);
+  else askForKey();
+}
+
+export function keyForm() {
+  const attributes = { placeholder: "Recovery key" };
+  // A whole device link may be pasted too.
+  return lineForm("Recovery key", attributes, "Sign in", (text) =>
+    signInWith(text.replace(/^.*#/, "")),
+  );
+}
+
+/** @param {unknown} [error] Why the last key did not work. */
+function askForKey(error) {
+  showPage(
+    { title: "Sign in", narrow: true, intro: [h("p", {}, "Bring your player to this device.")] },
+    h(
+      "div",
+      { class: "panel sheet" },
+      error !== undefined && warning(explain(error)),
+      keyForm(),
+      note(
+        "No key? On a device where you are signed in, open ",
+        h("b", {}, "You"),
+        " and choose ",
+        h("b", {}, "Add a device"),
+        " for a link that works once.",
+      ),
+    ),
+  );
+}
+
+/** @param {string} key */
+async function signInWith(key) {
+  const present = await whoAmI().catch((error) => {
+    if (error instanceof ApiError && lockout(error)) return null;
+    throw error;
+  });
+  if (present) askToReplace(present, key);
+  else await redeem(key);
+}
+
+/**
+ * @param {Me} present
+ * @param {string} key
+ */
+function askToReplace(present, key) {
+  const replace = h("button", { class: "button primary" }, "Replace and sign in");
+  replace.addEventListener("click", () => {
+    replace.disabled = true;
+    redeem(key).catch(askForKey);
+  });
+  showPage(
+    { title: "Replace this device’s player?", narrow: true },
+    h(
+      "div",
+      { class: "panel sheet" },
+      h(
+        "p",
+        {},
+        "This device plays as ",
+        h("b", {}, playerName(present)),
+        ". Signing in puts another player in their place.",
+      ),
+      present.lasting
+        ? note("Their recovery key brings them back.")
+        : warning(
+            "They have no recovery key, so unless another device has them, their results are lost to you. ",
+            h("a", { href: "/me", target: "_blank" }, "Make a key first"),
+          ),
+      h(
+        "div",
+        { class: "buttons" },
+        replace,
+        h("a", { class: "button", href: "/me" }, "Keep this player"),
+      ),
+    ),
+  );
+}
+
+/** @param {string} key */
+async function redeem(key) {
+  const player = await api("POST", "/api/sign-in", { body: { key } });
+  adopt(player);
+  showPage(
+    { title: "Signed in", heading: ["Welcome, ", h("bdi", {}, player.name)], narrow: true },
+    h(
+      "div",
+      { class: "panel sheet" },
+      h("p", {}, "This device is signed in. Your ratings, streak and history are all here."),
+      h(
+        "div",
+        { class: "buttons" },
+        h("a", { class: "button primary", href: "/" }, "Play"),
+        h("a", { class: "button", href: `/p/${player.id}` }, "Your profile"),
+      ),
+    ),
+  );
+}
