@@ -1,0 +1,40 @@
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+from tests.web.layouts import OPEN
+
+
+async def test_a_friend_races_a_ghost_from_its_link_and_both_see_the_comparison(
+    site, alone, visit, audit, settled
+):
+    north = await alone(OPEN, opening=["AS>F"])
+    await north.confirm("Stop")
+    await north.button("Challenge a friend").click()
+    link = await north.page.get_by_role("textbox", name="challenge link").input_value()
+
+    south = await site.guest("South")
+    friend = await visit(link[link.index("/g/") :], south, device=PHONE)
+    page = friend.page
+    await expect(page.get_by_role("heading", level=1)).to_have_text("North challenges you casual")
+    assert north.race not in await page.content()
+    await expect(page.locator("[href^='/replay'], [href^='/p/']")).to_have_count(0)
+    await friend.button("Race the ghost").click()
+    await friend.dealt()
+    await expect(page.locator(".lane .badge")).to_have_text("ghost")
+    await expect(friend.button("Hint")).to_have_count(0)
+    await friend.keys(["AS>F", "2S>F"])
+    await friend.confirm("Stop")
+    await expect(friend.result).to_contain_text("You win!")
+    await expect(friend.button("Rematch")).to_have_count(0)
+
+    await settled(south)
+    await page.get_by_role("link", name="See the comparison").click()
+    await audit(page, ".comparison")
+    await north.page.get_by_role("link", name="See who has raced it").click()
+    for player in (friend, north):
+        table = player.page.get_by_role("table")
+        await expect(table.locator("thead .player-name")).to_have_text(["South", "North"])
+        await expect(table.get_by_role("row", name="Cards up").locator("td")).to_have_text(
+            ["2", "1"]
+        )
+        await expect(player.page.get_by_role("link", name="Replay both games")).to_be_visible()

@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE
+
+
+def title(player):
+    return player.page.get_by_role("heading", level=1)
+
+
+async def test_a_link_signs_in_a_second_device_once_and_the_first_can_sign_it_out(
+    site, visit, audit
+):
+    first = await visit("/me", await site.guest("North"))
+    await first.button("Add a device").click()
+    await audit(first.page, ".qr[src]")
+    link = await first.page.get_by_role("textbox", name="sign-in link").input_value()
+    path = link[link.index("/signin#") :]
+    await first.button("Close").click()
+
+    second = await visit(path, device=PHONE)
+    await expect(title(second)).to_have_text("Welcome, North")
+    assert "#" not in second.page.url
+    await second.page.get_by_role("link", name="Play", exact=True).click()
+    await expect(second.page.locator(".own-name bdi")).to_have_text("North")
+    again = await site.call("POST", "/api/sign-in", json={"key": path.partition("#")[2]})
+    assert again.json()["code"] == "bad_key"
+
+    await first.button("Sign out other devices").click()
+    await first.button("Sign them out").click()
+    await expect(
+        second.page.get_by_role("dialog", name="This device is signed out")
+    ).to_be_visible()
+    await second.button("Start afresh").click()
+    await expect(second.page.locator(".own-name bdi")).not_to_have_text("North")
+    await expect(first.notice).to_have_text("Every other device is signed out.")
+    await first.page.reload()
+    await expect(title(first)).to_have_text("North")
+
+
+async def test_a_recovery_key_replaces_a_devices_player_only_after_asking(site, visit, audit):
+    first = await visit("/me", await site.guest("North"), device=PHONE, theme="dark")
+    await first.page.get_by_label("Your name").fill("<b>Northerly</b>")
+    await first.button("Save").click()
+    await expect(title(first)).to_have_text("<b>Northerly</b>")
+    await audit(first.page, ".sheet")
+    await first.button("Make a recovery key").click()
+    async with first.page.expect_download() as saving:
+        await first.button("Save as a file").click()
+    key = await first.page.get_by_role("dialog").get_by_role("textbox").input_value()
+    assert key in await saved_text(saving)
+    await first.button("I have kept it").click()
+    await expect(first.button("Make a new key")).to_be_visible()
+
+    other = await visit("/signin#wrong", await site.guest("South"))
+    await expect(other.page.get_by_role("main")).to_contain_text("This device plays as South")
+    await other.button("Replace and sign in").click()
+    await expect(other.page.locator(".warning")).to_contain_text("That key is wrong")
+    await other.page.get_by_label("Recovery key").fill(f" {key.lower()} ")
+    await other.button("Sign in").click()
+    await other.button("Replace and sign in").click()
+    await expect(title(other)).to_have_text("Welcome, <b>Northerly</b>")
+
+
+async def test_a_player_takes_their_data_and_is_deleted_after_being_asked(site, visit):
+    guest = await site.guest("Passing Through")
+    player = await visit("/me", guest)
+    async with player.page.expect_download() as saving:
+        await player.button("Download my data").click()
+    assert json.loads(await saved_text(saving))["profile"]["player"]["name"] == guest["name"]
+
+    await player.button("Delete me").click()
+    await player.button("Keep my player").click()
+    assert (await site.get(f"/api/players/{guest['id']}"))["player"]["name"] == guest["name"]
+    await player.button("Delete me").click()
+    await player.button("Delete for good").click()
+    await expect(title(player)).to_have_text("Your player is deleted")
+    kept = await player.page.evaluate("JSON.stringify(localStorage)")
+    assert guest["name"] not in kept
+    assert guest["token"] not in kept
+    await player.page.goto(f"{site.url}/p/{guest['id']}")
+    await expect(title(player)).to_have_text("There is no such player")
+
+
+async def saved_text(saving):
+    return Path(await (await saving.value).path()).read_text(encoding="utf-8")
