@@ -140,7 +140,8 @@ export class Follower {
 
   /** @param {ErrorUpdate} error */
   #fail(error) {
-    if (error.code === "bad_token") {
+    // Before the welcome, nothing but the token has been asked about.
+    if (!this.#socket.online && !isPassing(error)) {
       this.tokenRefused = true;
       this.become();
       this.#onChange();

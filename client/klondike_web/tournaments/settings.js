@@ -219,10 +219,12 @@ export class SettingsForm {
         this.#lines.set(setting.name, { setting, control, line });
         return line;
       });
-      const rules = title === "Each game" && shown("rules");
-      const house = h("details", { class: "more" }, h("summary", {}, "House rules"), this.#rules);
+      const house =
+        title === "Each game" &&
+        shown("rules") &&
+        h("details", { class: "more" }, h("summary", {}, "House rules"), this.#rules);
       this.element.append(
-        h("section", { class: "settings-group" }, h("h3", {}, title), lines, rules && house),
+        h("section", { class: "settings-group" }, h("h3", {}, title), lines, house),
       );
     }
     this.element.addEventListener("change", ({ target }) => {

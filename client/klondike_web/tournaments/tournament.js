@@ -3,6 +3,7 @@
 /** @import {Entrant, LogRow, Match, TournamentUpdate} from "./protocol.js" */
 
 const BRACKETS = ["main", "losers", "third", "final"];
+const ALPHABET = new Intl.Collator(undefined, { numeric: true });
 
 export class Tournament {
   /** @type {Map<string, Entrant>} */
@@ -131,12 +132,13 @@ export class Tournament {
 
   /** Who has been called and is not at the table, with the match that waits for each. */
   missing() {
-    return this.live.flatMap((match) =>
+    const missing = this.live.flatMap((match) =>
       match.missing.flatMap((id) => {
         const entrant = this.entrant(id);
         return entrant ? [{ entrant, match }] : [];
       }),
     );
+    return missing.sort((a, b) => ALPHABET.compare(a.entrant.name, b.entrant.name));
   }
 }
 

@@ -20,11 +20,15 @@ async def test_a_list_is_shown_as_understood_and_then_added_with_a_card_each(cre
     await expect(desk.button("Print")).to_be_enabled()
     card = desk.page.get_by_role("listitem").filter(has_text="Zoë")
     await card.get_by_role("img").evaluate("(image) => image.decode()")
+    link = await card.get_by_role("link").get_attribute("href")
 
-    await desk.page.goto(await card.get_by_role("link").get_attribute("href"))
+    await desk.press("Back to the desk", "Add players")
+    await desk.dialog.get_by_label("Names").fill("Late")
+    await desk.press("Add 1 player", "Done")
+    await desk.page.goto(link)
     await desk.is_told("You are in")
     await expect(desk.own).to_contain_text("Zoë")
-    await expect(desk.page.get_by_role("rowheader")).to_have_text([MARKUP, "Zoë"])
+    await expect(desk.page.get_by_role("rowheader")).to_have_text([MARKUP, "Zoë", "Late"])
 
 
 async def test_the_desk_runs_the_rounds_and_the_log_tells_of_it(create, visit):

@@ -1,7 +1,8 @@
-"""A whole event, through nothing but the pages' own controls."""
+"""Creating an event and running it, through nothing but the pages' own controls."""
 
 import csv
 import re
+from datetime import UTC, datetime
 
 from playwright.async_api import expect
 
@@ -74,3 +75,40 @@ async def test_a_small_event_runs_from_creation_to_podium(visit):
     await form.goto("/t")
     await form.get_by_role("link", name="Desk of Friday night").click()
     await expect(form.get_by_role("heading", name="Every result is in")).to_be_visible()
+
+
+async def test_the_settings_behind_more_reach_the_server_and_can_be_amended(visit, site):
+    organiser = await visit("/t", timezone_id="Asia/Tokyo")
+    page = organiser.page
+    await page.get_by_role("radio", name="Swiss").check()
+    await page.get_by_text("More settings").click()
+    await page.locator("[name=rounds]").fill("3")
+    await page.locator("[name=top_cut]").select_option(label="Of the top 4")
+    await page.locator("[name=starts_at]").fill("2100-03-05T19:30")
+    await page.locator("[name=preset]").select_option(label="Vegas")
+    await page.get_by_text("House rules").click()
+    await page.locator("[name=reshuffle]").check()
+    await expect(page.locator(".forecast")).to_contain_text("Swiss · 3 rounds · top 4 knockout")
+    await organiser.press("Create the tournament")
+    await organiser.tab("Manage")
+    await organiser.press("Set up the final")
+    await organiser.dialog.get_by_label("Hold the final").check()
+    await organiser.dialog.get_by_label("boards are public").select_option(label="Live")
+    await organiser.press("Save")
+    await expect(organiser.dialog).to_be_hidden()
+
+    made = await site.get(f"/api/tournaments/{page.url.split('/')[4]}")
+    assert (
+        made["settings"].items()
+        >= {
+            "format": "swiss",
+            "rounds": 3,
+            "top_cut": 4,
+            "starts_at": datetime(2100, 3, 5, 10, 30, tzinfo=UTC).timestamp(),
+            "preset": "vegas",
+            "rules": {"reshuffle": True},
+        }.items()
+    )
+    assert made["log"][0]["details"] == {
+        "settings": {"final": {"spectators": "open", "hold": True}}
+    }

@@ -64,11 +64,14 @@ export function openEntrantList(organiser) {
 
   /** @param {NewEntrant[]} found */
   function show(found) {
-    entrants = found;
+    // A list with no seeds is numbered in its order, which must not jump those who are already in.
+    const merelyInOrder = found.every(({ seed }, index) => seed === index + 1);
+    const unseeded = merelyInOrder && organiser.tournament.entrants.length > 0;
+    entrants = unseeded ? found.map((entrant) => ({ ...entrant, seed: null })) : found;
     submit.disabled = !found.length;
     setText(submit, found.length ? `Add ${plural(found.length, "player")}` : "Add");
     setText(problem, "");
-    fill(preview, found.length > 0 && understood(found));
+    fill(preview, found.length > 0 && understood(entrants));
   }
 
   /**

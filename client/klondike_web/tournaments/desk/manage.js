@@ -119,7 +119,7 @@ export class Manage {
       !over &&
         item(
           "Ending early",
-          "Neither can be taken back.",
+          "There is no way back.",
           phase === "running" &&
             !finishing &&
             small("Finish on the standings", () =>

@@ -20,6 +20,8 @@ import { Roll, dealLines, missingLines, pairingLines, standingLines } from "./ro
 const PAGE_MS = 7000;
 /** How many lines a full-height column holds. */
 const ROWS = 12;
+/** An announcement of more characters than this needs smaller print. */
+const LONG_NOTICE = 140;
 
 /** @param {string} code */
 export async function open(code) {
@@ -84,7 +86,11 @@ function project(tournament, root) {
         ],
     );
     const words = follower.lost ? "Reconnecting…" : announcement?.details.text;
-    redraw(notice, words, () => words && h("span", { dir: "auto" }, words));
+    redraw(
+      notice,
+      words,
+      () => words && h("span", { dir: "auto", class: words.length > LONG_NOTICE && "long" }, words),
+    );
     const joinable =
       settings.registration === "open" && (phase === "registration" || tournament.takesLatecomers);
     redraw(

@@ -124,8 +124,8 @@ function attendanceInWords(settings) {
   const { starts_at: start, ends_at: end, check_in: checkIn, format } = settings;
   const noShow = settings.no_show ?? (settings.in_person ? NO_SHOW_IN_PERSON : NO_SHOW);
   const late = {
-    single: "A latecomer can take a bye that has not been played past.",
-    double: "A latecomer can take a bye that has not been played past.",
+    single: "A latecomer can fill a bye, until its holder’s next match begins.",
+    double: "A latecomer can fill a bye, until its holder’s next match begins.",
     "round-robin": "Nobody can join after the start.",
   };
   return [
