@@ -19,8 +19,9 @@ SWEEP = int(os.environ.get("KLONDIKE_SWEEP", "0"))
 FIELDS = range(2, 66)
 
 
-def most_rounds(seed):
-    return (4, 8, 16, 66)[seed % 4]
+def most_rounds(players, seed):
+    """Big fields play only the first rounds of a points format, except in a sweep."""
+    return max((4, 8, 16, 66)[seed % 4], 12 if players <= 12 else 0)
 
 
 def check_nothing_is_stale(venue):
@@ -133,7 +134,7 @@ def check_the_log_tells_the_same(venue, shown):
 
 
 def check_eventful(name, players, seed):
-    venue = eventful(name, players, seed, most_rounds(seed), check_nothing_is_stale)
+    venue = eventful(name, players, seed, most_rounds(players, seed), check_nothing_is_stale)
     shown = venue.shown()
     check_every_result_is_in(venue, shown)
     check_the_places(venue, shown)
@@ -167,7 +168,7 @@ class Punctual:
 
 def check_the_plan(name, players, seed):
     chance = random.Random(f"{name} {players} {seed}")
-    settings = random_settings(name, players, chance, 2 * min(16, most_rounds(seed)))
+    settings = random_settings(name, players, chance, 2 * min(16, most_rounds(players, seed)))
     if chance.random() < 0.3:
         dates = {"starts_at": OPENING_DATE, "ends_at": OPENING_DATE + chance.randint(900, 1500)}
         settings = settings.amended(dates)

@@ -47,7 +47,7 @@ def test_the_schedule_is_the_berger_table(players):
     assert schedule(played_out(round_robin, stage_of(players))) == BERGER[players]
 
 
-@pytest.mark.parametrize("players", [2, 3, 9, 20])
+@pytest.mark.parametrize("players", [2, 3, 9, 20, 65])
 def test_everyone_meets_everyone_once(players):
     stage = played_out(round_robin, stage_of(players))
     meetings = [tuple(sorted(m.players, key=int)) for m in stage.matches if len(m.players) == 2]
