@@ -85,7 +85,7 @@ export class Race {
 
   /** Whether hints, and a new deal, are to be had. */
   get leisurely() {
-    return this.alone && !this.daily;
+    return this.alone && !this.daily && !this.update?.tournament;
   }
 
   /** Whether the player may make moves. */

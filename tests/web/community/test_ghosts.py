@@ -12,12 +12,13 @@ async def test_a_friend_races_a_ghost_from_its_link_and_both_see_the_comparison(
     await north.button("Challenge a friend").click()
     link = await north.page.get_by_role("textbox", name="challenge link").input_value()
 
-    south = await site.guest("South")
+    south = await site.guest("Player 2")
     friend = await visit(link[link.index("/g/") :], south, device=PHONE)
     page = friend.page
     await expect(page.get_by_role("heading", level=1)).to_have_text("North challenges you casual")
     assert north.race not in await page.content()
     await expect(page.locator("[href^='/replay'], [href^='/p/']")).to_have_count(0)
+    await page.get_by_label("Your name").fill("South")
     await friend.button("Race the ghost").click()
     await friend.dealt()
     await expect(page.locator(".lane .badge")).to_have_text("ghost")

@@ -16,8 +16,12 @@ async def test_one_click_finds_a_rated_race_whose_result_shows_the_new_rating(
     await expect(south.page.locator(".countdown p")).to_have_text("Rated race")
     for player in (north, south):
         await player.dealt()
-    # Whatever the deal, this all but surely puts an ace up.
-    await north.page.keyboard.type("f " * 24)
+    # Most deals have an ace within reach. The few without end in a draw, which is rated too.
+    for _ in range(24):
+        await north.page.keyboard.type("f ")
+        await north.saved()
+        if any((await north.board())["foundations"].values()):
+            break
     for player in (north, south):
         await player.confirm("Stop")
 

@@ -19,7 +19,7 @@ export function daysAfter(day, count) {
  * @param {string} day
  * @param {Intl.DateTimeFormatOptions} [parts]
  */
-export function dayInWords(day, parts = { weekday: "long", day: "numeric", month: "long" }) {
+export function dayInWords(day, parts = { dateStyle: "full" }) {
   return new Date(day).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
 }
 

@@ -3,10 +3,10 @@
 import { h, playerName } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { clock, outcomeInWords, plural, presetTitle, rulesInWords } from "../../common/words.js";
-import { lookUp, signedIn, whoAmI } from "../../play/identity.js";
+import { lookUp, myName, rename, signedIn, whoAmI } from "../../play/identity.js";
 import { pathOf } from "../../play/navigation.js";
 import { copyBox } from "../../play/sharing.js";
-import { profileLink, requestButton } from "../parts.js";
+import { RATED_PRESETS, profileLink, requestButton } from "../parts.js";
 import { achievement, columns, replayLink, row, rows, sheet, showPage, tally } from "./frame.js";
 import { nameSheet } from "./naming.js";
 
@@ -21,8 +21,15 @@ export async function open(id) {
   const mine = attempts.find(({ player }) => player.id === me?.id);
   const compared = own ? attempts[0] : mine;
   const name = h("bdi", {}, recorded.player.name);
-  const race = async () =>
+  const naming =
+    !own && !mine && nameSheet("It goes beside your result, so that they know who took them on.");
+  const race = async () => {
+    // A name that has been typed is meant, saved or not.
+    const typed = naming && naming.querySelector("input")?.value.trim();
+    if (typed && typed !== myName()) await rename(typed);
     location.assign(pathOf((await signedIn("POST", `/api/ghosts/${id}/races`)).id));
+  };
+  const queue = RATED_PRESETS.includes(ghost.preset) ? ghost.preset : RATED_PRESETS[0];
 
   showPage(
     {
@@ -56,7 +63,7 @@ export async function open(id) {
               mine &&
                 h(
                   "a",
-                  { class: "button gold large", href: "/?quick=classic" },
+                  { class: "button gold large", href: `/?quick=${queue}` },
                   icon("bolt"),
                   "Quick match",
                 ),
@@ -70,9 +77,7 @@ export async function open(id) {
     columns(
       [
         compared && comparison(recorded, compared),
-        !own &&
-          !mine &&
-          nameSheet("It goes beside your result, so that they know who took them on."),
+        naming,
         results(ghost, me?.id, own || Boolean(mine)),
       ],
       [rules(ghost)],
