@@ -4,6 +4,7 @@ import { ApiError } from "../common/api.js";
 import { fill, h, redraw } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
+import { noticeBar } from "../common/notice.js";
 import { warning } from "../play/dialogs.js";
 import { copyBox } from "../play/sharing.js";
 import { lookUp } from "./arrival.js";
@@ -54,6 +55,7 @@ export async function arrive(root, code) {
 }
 
 export class Frame {
+  #masthead = h("div", { class: "masthead felt" });
   #titles = h("div", { class: "titles" });
   #announcement = h("div", { class: "announcement", role: "status" });
   #places = { side: h("div", { class: "spread-side" }), foot: h("div", { class: "spread-foot" }) };
@@ -66,7 +68,7 @@ export class Frame {
   constructor(root, { nav, side, main }) {
     fill(
       root,
-      h("div", { class: "masthead felt" }, siteHeader(...nav), this.#titles),
+      fill(this.#masthead, siteHeader(...nav), this.#titles),
       h(
         "main",
         { class: "spread" },
@@ -89,6 +91,8 @@ export class Frame {
 
   /** @param {Follower} follower */
   draw({ tournament, lost }) {
+    // The table borrows the operator's notice while it shows.
+    if (!this.#masthead.contains(noticeBar)) this.#masthead.prepend(noticeBar);
     const { settings, phase, state, announcement } = tournament;
     const [progress, facts] = [progressInWords(tournament), factsOf(tournament)];
     const timing = [settings.starts_at, settings.ends_at, state.arena_ends_at, state.finishing];

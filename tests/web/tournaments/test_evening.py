@@ -93,7 +93,7 @@ async def test_the_settings_behind_more_reach_the_server_and_can_be_amended(visi
     await organiser.tab("Manage")
     await organiser.press("Set up the final")
     await organiser.dialog.get_by_label("Hold the final").check()
-    await organiser.dialog.get_by_label("boards are public").select_option(label="Live")
+    await page.locator("[name='final.spectators']").select_option(label="Live")
     await organiser.press("Save")
     await expect(organiser.dialog).to_be_hidden()
 

@@ -3,6 +3,7 @@
 import { ApiError, api, explain } from "../../common/api.js";
 import { fill, h, redraw, setText } from "../../common/dom.js";
 import { siteHeader } from "../../common/header.js";
+import { noticeBar } from "../../common/notice.js";
 import { plural } from "../../common/words.js";
 import { menu } from "../../play/dialogs.js";
 import { signedIn } from "../../play/identity.js";
@@ -39,7 +40,13 @@ function draw(root, options) {
     yours && button("Your tournaments", () => yours.scrollIntoView(), { look: "quiet small" });
   fill(
     root,
-    h("div", { class: "masthead felt" }, siteHeader(jump), h("div", { class: "titles" }, titles)),
+    h(
+      "div",
+      { class: "masthead felt" },
+      noticeBar,
+      siteHeader(jump),
+      h("div", { class: "titles" }, titles),
+    ),
     h("main", { class: "creating stack" }, new Planner(options).element, yours),
   );
 }

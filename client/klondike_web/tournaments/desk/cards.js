@@ -1,10 +1,10 @@
 /** Personal links as a sheet of cards to print and cut up. */
 
 import { h, setText } from "../../common/dom.js";
+import { qrCode } from "../../common/qr.js";
 import { plural } from "../../common/words.js";
 import { closeDialogs, warning } from "../../play/dialogs.js";
 import { button } from "../parts.js";
-import { qrCode } from "../qr.js";
 
 /** @import {PersonalLink} from "../protocol.js" */
 /** @import {Tournament} from "../tournament.js" */

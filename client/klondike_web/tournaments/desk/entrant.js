@@ -1,9 +1,9 @@
 /** What an organiser can do about one entrant. */
 
 import { h } from "../../common/dom.js";
+import { qrCode } from "../../common/qr.js";
 import { copyBox } from "../../play/sharing.js";
 import { button } from "../parts.js";
-import { qrCode } from "../qr.js";
 import { hasLeft } from "../tournament.js";
 import { STATUSES, nameOf } from "../words.js";
 import { printCards } from "./cards.js";

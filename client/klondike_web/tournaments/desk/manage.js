@@ -2,6 +2,7 @@
 
 import { explain } from "../../common/api.js";
 import { h, redraw } from "../../common/dom.js";
+import { qrCode } from "../../common/qr.js";
 import { duration } from "../../common/words.js";
 import { CASTER_DELAYS, CASTER_WARNING } from "../../play/audience.js";
 import { field, menu, warning } from "../../play/dialogs.js";
@@ -10,7 +11,6 @@ import { offer } from "../../play/offer.js";
 import { copyBox } from "../../play/sharing.js";
 import { keep, kept } from "../keyring.js";
 import { button, linkOut } from "../parts.js";
-import { qrCode } from "../qr.js";
 import { SettingsForm } from "../settings.js";
 import { hasLeft } from "../tournament.js";
 import { offerLinks } from "./entrant-list.js";

@@ -3,12 +3,12 @@
 import { api, explain } from "../../common/api.js";
 import { h, playerName, redraw } from "../../common/dom.js";
 import { prefer, preferences } from "../../common/preferences.js";
+import { qrCode } from "../../common/qr.js";
 import { askFirst, openDialog } from "../../play/dialogs.js";
 import { say } from "../../play/notices.js";
 import { copyBox } from "../../play/sharing.js";
 import { gauge } from "../gauges.js";
 import { button, stayAwake } from "../parts.js";
-import { qrCode } from "../qr.js";
 import { audienceOf } from "../sheets/details.js";
 import { hasLeft } from "../tournament.js";
 import { ring } from "./bell.js";
