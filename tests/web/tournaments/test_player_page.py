@@ -1,3 +1,5 @@
+import asyncio
+import json
 from datetime import UTC, datetime
 
 from playwright.async_api import expect
@@ -138,3 +140,32 @@ async def test_a_double_bracket_leaves_byes_out_and_turns_by_rounds_on_a_phone(c
     await visitor.page.get_by_role("button", name="Later rounds of the Winners").click()
     await expect(rounds).to_have_text(["Winners' final", "Final"])
     await visitor.is_presentable()
+
+
+async def test_entering_holds_when_the_news_of_it_is_slower_than_the_welcome(create, visit):
+    event = await create()
+    north = await visit("/t")
+    slow, held, welcomed = False, [], asyncio.Event()
+
+    def connect(page_end):
+        def carry(frame):
+            kind = json.loads(frame)["type"]
+            if slow and kind == "tournament":
+                held.append((page_end, frame))
+            else:
+                page_end.send(frame)
+            if kind == "welcome" and json.loads(frame)["player"]:
+                welcomed.set()
+
+        page_end.connect_to_server().on_message(carry)
+
+    await north.page.route_web_socket("**/ws", connect)
+    await north.page.goto(f"/t/{event.id}")
+    slow = True
+    await north.press("Enter")
+    await welcomed.wait()
+    await north.tab("Log")
+    slow = False
+    for page_end, frame in held:
+        page_end.send(frame)
+    await north.is_told("You are in")

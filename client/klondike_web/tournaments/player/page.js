@@ -26,9 +26,12 @@ export async function open(code) {
   const changed = coalesced(draw);
   let token = hold(location.hash.slice(1) || history.state?.token || kept(id)?.token);
 
+  /** @type {string | undefined} The token of an entry made here, which the field may not list yet. */
+  let earned;
+
   const follower = new Follower(tournament, changed, token);
   const seat = new Seat(follower, root, changed);
-  const entry = new Entry(tournament, become);
+  const entry = new Entry(tournament, (fresh) => become((earned = fresh)));
   const card = new OwnCard(follower, seat, () => {
     if (kept(id)?.token === token) keep(id, { token: undefined });
     become(kept(id)?.token);
@@ -65,7 +68,8 @@ export async function open(code) {
 
   function draw() {
     const me = tournament.entrant(follower.me);
-    if (token && (follower.tokenRefused || (follower.me && !me))) {
+    const stranger = follower.me && !me && token !== earned;
+    if (token && (follower.tokenRefused || stranger)) {
       say("That personal link is not one of this tournament’s. Ask the organiser for a new one.");
       follower.tokenRefused = false;
       if (kept(id)?.token === token) keep(id, { token: undefined });
