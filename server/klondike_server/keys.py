@@ -161,3 +161,12 @@ def own_ghosts(player: str) -> str:
 
 def public_ghosts(preset: str) -> str:
     return f"public-ghosts/{preset}"
+
+
+def roll_call_job(process: str) -> str:
+    return f"roll-call/{process}"
+
+
+def held_seats(process: str) -> str:
+    """The index of the seats that a process's connections hold, as RACE/PLAYER."""
+    return f"held/{process}"

@@ -109,14 +109,12 @@ class Players:
     async def profile(self, player: str) -> Profile:
         return (await self.profiles([player]))[0]
 
-    async def rename(self, player: str, name: str, *, by_operator: bool = False) -> Profile:
+    async def rename(self, player: str, name: str) -> Profile:
         key = keys.profile(player)
         while True:
             # Only while the old name is there: a deleted player's must not come back.
             record = await self.check_exists(player)
             profile = replace(unpack(record, Profile), name=clean_name(name))
-            if profile.tournament is not None and not by_operator:
-                raise Refusal("in_tournament", "An entrant is renamed by their organiser.")
             with suppress(Conflict):
                 await self._store.commit(Write(holds={key: record}, records={key: pack(profile)}))
                 await self.announce_name(player)

@@ -11,6 +11,7 @@ from klondike_server.community.identity import Identity
 from klondike_server.community.operator import Operator
 from klondike_server.community.pages import Pages
 from klondike_server.community.quick_match import QuickMatch
+from klondike_server.live import presence
 from klondike_server.live.caches import Caches
 from klondike_server.live.concourse import Concourse
 from klondike_server.live.room import Room
@@ -67,6 +68,7 @@ class Service:
         await self.store.open()
         await self.concourse.open()
         self.store.work(self._run_job)
+        self.tasks.start(presence.put_off_roll_call_forever(self.store))
         self.tasks.start(self.halls.sweep_forever())
         self.tasks.start(self.rooms.sweep_forever())
         self.tasks.start(self.deals.restock_forever(self._dealer))
@@ -109,6 +111,8 @@ class Service:
                     await self.careers.settle(room, claim)
             case ["queue", *pool]:
                 await self.quick.match("/".join(pool), claim)
+            case ["roll-call", process]:
+                await presence.call_the_roll(self.store, self.rooms, process, claim)
             case ["day", day]:
                 await self.daily.close(day, claim)
             case _:

@@ -1,6 +1,6 @@
 import asyncio
 
-from klondike_server.live.sitting import HOST_AWAY_MS
+from klondike_server.live.presence import HOST_AWAY_MS, SILENCE_MS
 from tests.support.wire import begin, seated, started
 
 
@@ -160,3 +160,35 @@ async def test_a_race_that_the_store_has_lost_is_reported_rather_than_retried(fa
     link, (north, _) = await seated(site, site)
     site.place.client.delete(f"klondike:log:race/{link['id']}")
     assert await north.refusal("ready", race=link["id"]) == "unknown_race"
+
+
+async def test_a_repeated_request_is_answered_too(site):
+    race, north, _ = await started(site, site)
+    await north.send("stop", race=race)
+    await north.row(north.player, status="stopped")
+    await north.settle()
+    await north.send("ready", race=race)
+    await north.until("race", phase="running")
+    await north.send("stop", race=race)
+    await north.row(north.player, status="stopped")
+
+
+async def test_a_seat_given_up_elsewhere_is_reported_and_ones_own_leaving_is_not(site):
+    link, (north, south) = await seated(site, site, seats=3)
+    await (await site.connect(south.guest)).send("leave", race=link["id"])
+    assert (await south.until("error"))["code"] == "not_seated"
+    await north.send("leave", race=link["id"])
+    await north.settle()
+    assert not north.all("error")
+
+
+async def test_the_seats_of_a_dead_process_go_offline_and_its_host_is_replaced(far_apart):
+    dead, alive = far_apart
+    _, (north, south) = await seated(dead, alive)
+    await dead.service.tasks.cancel()
+    dead.service.store.work(None)
+    await south.settle()
+    await alive.pass_time(SILENCE_MS / 1000)
+    await south.row(north.player, online=False)
+    await alive.pass_time(HOST_AWAY_MS / 1000)
+    await south.until("race", host=south.player)

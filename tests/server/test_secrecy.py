@@ -1,6 +1,5 @@
 """No card leaves the server before its receiver may see it."""
 
-import json
 import random
 import re
 
@@ -8,15 +7,10 @@ import pytest
 
 from klondike_engine import Deal, Game, Rules
 from klondike_engine.game.cards import DECK
-from tests.support.wire import begin, seated, started
+from tests.support.wire import begin, cards_in, seated, started
 
-CARD = re.compile(r"\b[A2-9TJQK][CDHS]\b")
 VARYING = {"now", "starts_at", "ends_at", "date", "time", "reached", "commitment", "url"}
 """Times, the commitment, and the link, which holds the race's id."""
-
-
-def cards_in(messages):
-    return set(CARD.findall(json.dumps(messages)))
 
 
 def wander(deal, rules, seed, length):

@@ -8,9 +8,8 @@ import pytest
 
 from klondike_engine import Board, Game, View
 from klondike_server.sockets import link as link_module
-from tests.server.test_secrecy import cards_in
 from tests.support.deals import QUICK_WIN, deal_of, race_on, rules_of
-from tests.support.wire import begin, seated, started
+from tests.support.wire import begin, cards_in, seated, started
 
 SOLUTION = QUICK_WIN["solution"]
 
@@ -316,3 +315,30 @@ async def test_races_results_and_replays_are_paged_newest_first(each_site):
     assert [replay["race"] for replay in (await each_site.get("/api/replays"))["items"]] == (
         ended[::-1]
     )
+
+
+async def test_nobody_is_made_ready_for_a_caster_link_that_they_have_not_been_shown(site):
+    race, host, rival = await started(site, site, best_of=3)
+    for wire in (host, rival):
+        await wire.send("stop", race=race)
+    following = (await rival.until("race", where=lambda update: update["next"]))["next"]
+    assert (await site.call("POST", f"/api/races/{race}/caster", host.guest)).status_code == 201
+    for wire in (host, rival):
+        await wire.send("rematch", race=race)
+        await wire.settle()
+    assert await host.refusal("start", race=following) == "caster_too_late"
+    lobby = (await site.get(f"/api/races/{following}"))["race"]
+    assert (lobby["phase"], lobby["players"][1]["ready"]) == ("lobby", False)
+    await rival.send("ready", race=following)
+    await rival.settle()
+    await host.send("start", race=following)
+    await rival.until("board", race=following)
+
+
+async def test_a_delayed_view_shows_the_lobby_as_it_is_now(site):
+    link, (north, south) = await seated(site, site, seats=3, spectators="delayed")
+    viewer = await site.watch(link["id"])
+    await viewer.row(south.player, online=True)
+    await viewer.settle()
+    await south.send("leave", race=link["id"])
+    await viewer.until("race", where=lambda r: [p["id"] for p in r["players"]] == [north.player])

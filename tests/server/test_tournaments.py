@@ -3,118 +3,10 @@
 import csv
 import time
 
-from tests.server.test_secrecy import cards_in
 from tests.support.community import deal_always
 from tests.support.deals import QUICK_WIN
-
-QUICK = {"deal": "random", "countdown": 0, "rest": 0, "finish_window": 0}
-
-
-class Event:
-    """A tournament, with its organiser's key, a follower, and a socket for each entrant."""
-
-    @classmethod
-    async def create(cls, site, names="", elsewhere=None, **settings):
-        event = cls()
-        event.site, event.wires, event.ids = site, {}, {}
-        made = await site.call(
-            "POST", "/api/tournaments", await site.guest(), json=QUICK | settings
-        )
-        assert made.status_code == 201, made.text
-        event.id, event.key = made.json()["id"], made.json()["desk_url"].partition("#")[2]
-        event.path = f"/api/tournaments/{event.id}"
-        event.follower = await (elsewhere or site).connect()
-        await event.follower.send("follow", tournament=event.id)
-        if names:
-            added = await event.act("add", entrants=[{"name": name} for name in names])
-            for link in added["links"]:
-                await event.seat(link)
-        return event
-
-    async def seat(self, link):
-        self.ids[link["name"]] = link["entrant"]
-        self.wires[link["name"]] = await self.site.connect(link)
-
-    async def attempt(self, act, key=None, preview=False, **fields):
-        return await self.site.call(
-            "POST",
-            f"{self.path}/acts",
-            {"token": key or self.key},
-            json={"act": act, **fields},
-            params={"preview": preview},
-        )
-
-    async def act(self, act, **fields):
-        response = await self.attempt(act, **fields)
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    async def refusal(self, act, **fields):
-        return (await self.attempt(act, **fields)).json()["code"]
-
-    def picture(self):
-        """The tournament as the follower has pieced it together."""
-        picture = {"entrants": {}, "matches": {}, "log": []}
-        for update in self.follower.all("tournament"):
-            for rows in ("entrants", "matches"):
-                kept = {k: v for k, v in picture[rows].items() if k not in update["dropped"]}
-                picture[rows] = kept | {row["id"]: row for row in update[rows]}
-            picture["log"] += update["log"]
-            picture |= {k: v for k, v in update.items() if k not in ("entrants", "matches", "log")}
-        return picture
-
-    async def until(self, condition):
-        while not ("phase" in (picture := self.picture()) and (found := condition(picture))):
-            await self.follower.until("tournament")
-        return found
-
-    async def match(self, names, state="called", **fields):
-        players = {self.ids[name] for name in names}
-
-        def find(picture):
-            rows = (row for row in picture["matches"].values() if set(row["players"]) == players)
-            wanted = {"state": state, **fields}.items()
-            return next((row for row in rows if wanted <= row.items()), None)
-
-        return await self.until(find)
-
-    async def entrant(self, name, /, **fields):
-        def find(picture):
-            row = picture["entrants"].get(self.ids[name], {})
-            return fields.items() <= row.items() and row
-
-        return await self.until(find)
-
-    async def turn_up(self, race, names):
-        for name in names:
-            await self.wires[name].send("join", race=race)
-            await self.wires[name].send("ready", race=race)
-
-    async def begin(self, names):
-        match = await self.match(names)
-        await self.turn_up(match["race"], names)
-        for name in names:
-            await self.wires[name].until("board", race=match["race"])
-        return match
-
-    async def dead_heat(self, names):
-        race = (await self.begin(names))["race"]
-        for name in names:
-            await self.wires[name].send("stop", race=race)
-        await self.until(lambda p: any(race in row["races"] for row in p["matches"].values()))
-        return race
-
-    async def award(self, winner, loser):
-        """Settle a called match from the desk."""
-        match = await self.match(winner + loser)
-        await self.act(
-            "correct", match=match["id"], places={self.ids[winner]: 1, self.ids[loser]: 2}
-        )
-        return match
-
-    async def places(self):
-        rows = await self.until(lambda p: p["phase"] == "ended" and p["entrants"])
-        return {row["name"]: row["place"] for row in rows.values()}
+from tests.support.events import Event
+from tests.support.wire import cards_in
 
 
 async def test_a_knockout_runs_itself_and_a_follower_elsewhere_sees_it_all(far_apart):
@@ -412,3 +304,51 @@ async def test_an_unknown_tournament_is_said_to_be(site):
         "unknown_tournament"
     )
     assert await (await site.connect()).refusal("follow", tournament="../x") == "unknown_tournament"
+
+
+async def test_an_entrants_token_is_good_for_its_own_tournament_alone(site):
+    event, other = await Event.create(site, "AB"), await Event.create(site)
+    wire = event.wires["A"]
+    for method, path in [
+        ("POST", "/api/races"),
+        ("POST", "/api/daily/races"),
+        ("POST", "/api/players/me/sign-out-others"),
+        ("POST", "/api/players/me/recovery-key"),
+        ("DELETE", "/api/players/me"),
+        ("POST", f"{other.path}/entrants"),
+    ]:
+        assert (await site.call(method, path, wire.guest)).json()["code"] == "in_tournament", path
+    assert await wire.refusal("queue", preset="classic") == "in_tournament"
+    casual = (await site.create(await site.guest()))["id"]
+    assert await wire.refusal("join", race=casual) == "in_tournament"
+    again = await site.call("POST", f"{event.path}/entrants", wire.guest)
+    assert again.json()["entrant"] == wire.player
+
+
+async def test_a_duplicate_does_not_wait_for_a_player_disqualified_in_mid_race(site):
+    event = await Event.create(site, "ABC", format="duplicate", rounds=1)
+    await event.act("start")
+    race = (await event.begin("ABC"))["race"]
+    await event.act("disqualify", entrant=event.ids["C"])
+    await event.wires["C"].row(event.ids["C"], status="stopped")
+    assert await event.wires["C"].refusal("move", race=race, seq=1, move="D") == "game_over"
+    for name in "AB":
+        await event.wires[name].send("stop", race=race)
+    assert await event.places() == {"A": 1, "B": 1, "C": 3}
+
+
+async def test_withdrawing_and_coming_back_is_no_way_to_check_in_early(site):
+    event = await Event.create(site, "A", starts_at=int(time.time()) + 9000, check_in=600)
+    for step in ("withdraw", "check-in"):
+        await site.call("POST", f"{event.path}/{step}", event.wires["A"].guest)
+    assert (await site.get(event.path))["entrants"][0]["status"] == "registered"
+
+
+async def test_the_log_holds_settings_as_they_were_checked(site):
+    event = await Event.create(site)
+    await event.act("amend", settings={"name": " Friday\u202e\x1b night "})
+    assert (await site.get(event.path))["log"][0]["details"] == {
+        "settings": {"name": "Friday night"}
+    }
+    tiny = {"players": 4, "seconds": 100, "settings": {"time_limit": 5e-324}}
+    assert (await site.call("POST", "/api/tournament-plans", json=tiny)).status_code == 400

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import asynccontextmanager
 
 import httpx
@@ -9,6 +10,10 @@ import msgpack
 from websockets.asyncio.client import connect
 
 PATIENCE = 30
+
+
+def cards_in(messages):
+    return set(re.findall(r"\b[A2-9TJQK][CDHS]\b", json.dumps(messages)))
 
 
 class Wire:

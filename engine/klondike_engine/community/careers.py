@@ -81,10 +81,10 @@ class Career:
         times = (r.placing.time for r in fair if (r.players == 1) == solo)
         return min((time for time in times if time is not None), default=None)
 
-    def head_to_head(self) -> dict[str, Counter[str]]:
+    def head_to_head(self, *, unlisted: bool) -> dict[str, Counter[str]]:
         records: dict[str, Counter[str]] = defaultdict(Counter)
         for raced in self.counted:
-            if raced.rival is not None:
+            if raced.rival is not None and (raced.listed or unlisted):
                 level = raced.placing.place == 1
                 records[raced.rival]["wins" if raced.won else "draws" if level else "losses"] += 1
         return records

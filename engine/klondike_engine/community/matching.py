@@ -4,11 +4,19 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from klondike_engine.race.refusal import Refusal
+
 PRESETS = ("classic", "draw3")
 FIRST_REACH = 100
 REACH_PER_SECOND = 100
 """In rating points, so that after a few seconds anyone will do."""
 _BOT_FOR_RATINGS_BELOW = {1400: "easy", 1650: "medium", 1850: "hard"}
+
+
+def check_preset(preset: str) -> str:
+    if preset not in PRESETS:
+        raise Refusal("bad_settings", f"Quick match is for {' or '.join(PRESETS)}.")
+    return preset
 
 
 class Seeker(NamedTuple):

@@ -32,7 +32,10 @@ def settle(
     preset = settings.preset if PRESETS.get(settings.preset) == settings.rules else None
     # A practice game's opening moves are all stamped with its start.
     judged = [] if race.kind == "practice" else [p for p in people if p not in bots]
-    flagged = [p for p in judged if is_superhuman(seats.get(p, ()), race.starts_at or 0)]
+    too_fast = [p for p in judged if is_superhuman(seats.get(p, ()), race.starts_at or 0)]
+    firsts = [placing.id for placing in race.placings if placing.place == 1]
+    # Only a win is flagged, or whoever is losing could void the race with a flurry of undos.
+    flagged = [player for player in too_fast if player in firsts]
     placings = [placing for placing in race.placings if placing.id in people]
 
     changes: dict[str, tuple[Rating, Rating]] = {}
@@ -43,7 +46,6 @@ def settle(
 
     unseen = settings.spectators == "sealed" and not race.had_caster
     fresh = race.kind in ("casual", "quick") and settings.deal == DEFAULT_DEAL
-    firsts = [placing.id for placing in race.placings if placing.place == 1]
     duel = len(people) == len(race.players) == 2
     entries = {
         placing.id: Raced(
@@ -56,7 +58,7 @@ def settle(
             placing=placing,
             won=firsts == [placing.id] and (len(race.players) > 1 or placing.status == "won"),
             rival=next(p for p in people if p != placing.id) if duel else None,
-            fair_time=fresh and unseen and placing.id in judged and placing.id not in flagged,
+            fair_time=fresh and unseen and placing.id in judged and placing.id not in too_fast,
             flagged=placing.id in flagged,
             rating=changes.get(placing.id),
             day=day if race.kind == "daily" else None,

@@ -13,7 +13,7 @@ from klondike_engine.race.events import Created, RaceEvent
 from klondike_engine.race.ranking import rank
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Tally
-from klondike_engine.race.settings import DEFAULT_DEAL, SUPPLIED, Caster, Settings
+from klondike_engine.race.settings import DEFAULT_DEAL, SUPPLIED, Caster, Settings, reveals_more
 from klondike_engine.race.state import Race
 
 READY_UP_MS = 20_000
@@ -100,6 +100,11 @@ def start(race: Race, by: str) -> list[RaceEvent]:
     _check_lobby(race)
     if not race.players:
         raise Refusal("no_players", "Nobody has taken a seat yet.")
+    if race.yet_to_agree & race.players.keys():
+        raise Refusal(
+            "caster_too_late",
+            "The caster link is new to someone seated; they must say ready, or be removed.",
+        )
     return [events.CountdownBegun()]
 
 
@@ -113,10 +118,8 @@ def cancel(race: Race, by: str) -> list[RaceEvent]:
 def enable_caster(race: Race, by: str, caster: Caster, key_hash: str) -> list[RaceEvent]:
     """Issue a caster key, which replaces any older one."""
     _check_host(race, by)
-    agreed = race.settings.caster
-    reveals_more = agreed is None or caster.delay < agreed.delay
     committed = race.phase != "lobby" or any(race.players[p].ready for p in race.people)
-    if reveals_more and committed:
+    if reveals_more(caster, race.settings.caster) and committed:
         raise Refusal(
             "caster_too_late",
             "A caster link cannot be switched on, or its delay cut, once a racer is ready.",
@@ -140,6 +143,13 @@ def call_off(race: Race) -> list[RaceEvent]:
     return [events.Closed("called_off") if race.started else events.Cancelled()]
 
 
+def end_now(race: Race) -> list[RaceEvent]:
+    """An operator's ``call_off``."""
+    if not race.started:
+        check_not_in_tournament(race, "until it starts, only its organiser can call it off")
+    return call_off(race)
+
+
 def void(race: Race) -> list[RaceEvent]:
     check_not_in_tournament(race, "its organiser corrects results")
     if race.phase != "ended":
@@ -147,8 +157,10 @@ def void(race: Race) -> list[RaceEvent]:
     return [] if race.voided else [events.Voided()]
 
 
-def was_stood_up(race: Race, player: str) -> bool:
-    """Whether a quick match fell through, and not because of this player."""
+def was_stood_up(race: Race, player: str, now: int) -> bool:
+    """Whether a quick match has just fallen through, and not because of this player."""
+    if now > race.created_at + 2 * READY_UP_MS:
+        return False
     if race.kind != "quick" or race.phase != "cancelled" or player not in race.players:
         return False
     return race.players[player].ready or len(race.players) == 1

@@ -23,6 +23,11 @@ class Profile(Struct, frozen=True):
     """An entrant is a player of their own, so that an organiser who renames one, or issues their
     link, has no hold on anyone's lasting identity."""
 
+    def check_may_play_in(self, tournament: str | None) -> None:
+        """None stands for anything outside tournaments."""
+        if self.tournament not in (None, tournament):
+            raise Refusal("in_tournament", "An entrant's token is for their tournament alone.")
+
 
 def clean_name(name: str) -> str:
     return clean_text(name, "A name", MAX_NAME)

@@ -73,6 +73,7 @@ class Tally:
         "foundation",
         "holder",
         "moves",
+        "online",
         "score",
         "status",
         "version",
@@ -81,6 +82,8 @@ class Tally:
     def __init__(self, rules: Rules) -> None:
         self.version = 0
         self.holder: str | None = None
+        """The connection that last took the seat."""
+        self.online = False
         self.status: Status = "playing"
         self.ended_at: int | None = None
         self.moves = 0
@@ -101,8 +104,10 @@ class Tally:
                 self.status, self.ended_at = "won", at
         elif isinstance(event, Retired):
             self.status, self.ended_at = event.status, at
+        elif isinstance(event, Taken):
+            self.holder, self.online = event.holder, True
         else:
-            self.holder = event.holder if isinstance(event, Taken) else None
+            self.online = False
 
 
 def play(game: Game, move: str) -> Moved:

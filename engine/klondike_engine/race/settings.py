@@ -26,6 +26,10 @@ class Caster(Struct, frozen=True, forbid_unknown_fields=True):
     delay: Annotated[float, Meta(ge=0, le=3600)] = 0
 
 
+def reveals_more(caster: Caster | None, agreed: Caster | None) -> bool:
+    return caster is not None and (agreed is None or caster.delay < agreed.delay)
+
+
 class Settings(Struct, frozen=True):
     preset: str
     """The preset that ``rules`` started from."""
@@ -59,13 +63,13 @@ class NewRace(Struct, frozen=True, forbid_unknown_fields=True):
     rules: dict[str, Any] | None = None
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
     countdown: Annotated[float, Meta(ge=0, le=600)] = 3
-    time_limit: Annotated[float, Meta(gt=0, le=_DAY)] | UnsetType | None = UNSET
+    time_limit: Annotated[float, Meta(ge=0.001, le=_DAY)] | UnsetType | None = UNSET
     finish_window: Annotated[float, Meta(ge=0, le=_DAY)] | UnsetType | None = UNSET
     ranking: Ranking = "time"
     best_of: Annotated[int, Meta(ge=1, le=99)] = 1
     deal: str | Layout = DEFAULT_DEAL
     spectators: Spectators = "sealed"
-    delay: Annotated[float, Meta(gt=0, le=3600)] | None = None
+    delay: Annotated[float, Meta(ge=0.001, le=3600)] | None = None
     caster: Caster | None = None
     listed: bool | None = None
     bots: Annotated[list[str], Meta(max_length=MAX_SEATS)] = []

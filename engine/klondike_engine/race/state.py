@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from klondike_engine.race import events
 from klondike_engine.race.events import Created, Ending, RaceEvent
 from klondike_engine.race.ranking import Placing
-from klondike_engine.race.settings import milliseconds
+from klondike_engine.race.settings import milliseconds, reveals_more
 
 Phase: TypeAlias = Literal["lobby", "countdown", "running", "ended", "cancelled"]
 
@@ -59,6 +59,8 @@ class Race:
         self.tournament = created.tournament
         """A tournament seats its own races, starts them and decides what follows."""
         self.had_caster = created.settings.caster is not None
+        self.yet_to_agree: set[str] = set()
+        """Who was seated when a caster link came to reveal more, and has not said ready since."""
         self.kind = created.kind
         self.source = created.source
         self.created_at = at
@@ -145,9 +147,12 @@ class Race:
                     self.removed.add(player)
             case events.Readied(player, ready):
                 self.players[player].ready = ready
+                self.yet_to_agree.discard(player)
             case events.HostChanged(host):
                 self.host = host
             case events.CasterChanged(caster, caster_hash):
+                if caster is None or reveals_more(caster, self.settings.caster):
+                    self.yet_to_agree = set(self.people if caster else ()) - {self.host}
                 self.settings = replace(self.settings, caster=caster)
                 self.caster_hash = caster_hash
                 self.had_caster = self.had_caster or caster is not None

@@ -55,6 +55,8 @@ class Entered(_Event, frozen=True, tag=10):
 
 class CheckedIn(_Event, frozen=True, tag=11):
     entrant: str
+    too_early: bool = False
+    """They are back after withdrawing, and have still to check in once that opens."""
 
 
 class Left(_Event, frozen=True, tag=12):

@@ -44,7 +44,9 @@ def check_in(t: Tournament, player: str, date: int | None) -> list[TournamentEve
     if entrant.left:
         _check_capacity(t, 1)
     if t.phase == "registration":
-        if date is not None and not entrant.left and not _check_in_open(t, date):
+        if date is not None and not _check_in_open(t, date):
+            if entrant.left:
+                return [events.CheckedIn(player, too_early=True)]
             raise Refusal("not_started", "Check-in has not opened yet.")
     elif player not in t.seeds:
         return [events.CheckedIn(player), *_admit(t, [player])]

@@ -59,6 +59,13 @@ def orders(t: Tournament, game: Game, race: Race, now: int) -> list[RaceEvent]:
     return [*log, race_events.CountdownBegun()] if all(staying.values()) else log
 
 
+def to_stop(t: Tournament, race: Race) -> list[str]:
+    """Who has left the tournament and is still in this race, which would wait for them."""
+    if race.phase not in ("countdown", "running") or race.ending is not None:
+        return []
+    return [p for p in race.players if t.entrants[p].left and p not in race.finished]
+
+
 def reports(race: Race, log: Sequence[RaceEvent]) -> list[TournamentEvent]:
     """What a tournament is told in the write that appends these events to one of its races."""
     told: list[TournamentEvent] = []

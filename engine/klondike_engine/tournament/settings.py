@@ -27,8 +27,8 @@ NO_SHOW = 60
 NO_SHOW_IN_PERSON = 180
 
 _Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=24 * 3600)]
-_Positive: TypeAlias = Annotated[float, Meta(gt=0, le=24 * 3600)]
-_Delay: TypeAlias = Annotated[float, Meta(gt=0, le=3600)]
+_Positive: TypeAlias = Annotated[float, Meta(ge=0.001, le=24 * 3600)]
+_Delay: TypeAlias = Annotated[float, Meta(ge=0.001, le=3600)]
 _BestOf: TypeAlias = Annotated[int, Meta(ge=1, le=15)]
 _Date: TypeAlias = Annotated[int, Meta(ge=0, le=2**35)]
 

@@ -171,11 +171,11 @@ class Tournament:
         match event:
             case events.Entered(player, owner, seed, rating):
                 self.entrants[player] = Entrant(owner, seed, rating, free_since=now)
-            case events.CheckedIn(player):
+            case events.CheckedIn(player, too_early):
                 entrant = self.entrants[player]
                 if entrant.left:
                     entrant.misses = 0
-                entrant.checked_in, entrant.left, entrant.away = True, None, False
+                entrant.checked_in, entrant.left, entrant.away = not too_early, None, False
             case events.Left(player, why):
                 self.entrants[player].left = why
             case events.Admitted(player, position):

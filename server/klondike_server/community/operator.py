@@ -48,14 +48,14 @@ class Operator:
     async def perform(self, act: acts.OperatorAct) -> None:
         match act:
             case acts.RenamePlayer(player, name):
-                await self._players.rename(player, name, by_operator=True)
+                await self._players.rename(player, name)
             case acts.Ban(player, banned):
                 await self._players.check_exists(player)
                 await self._identity.ban(player, banned=banned)
             case acts.Void(race) | acts.EndRace(race):
                 async with self._rooms.visit(race) as room:
                     await room.command(
-                        commands.void if isinstance(act, acts.Void) else commands.call_off
+                        commands.void if isinstance(act, acts.Void) else commands.end_now
                     )
             case acts.PostNotice(text):
                 notice = clean_text(text, "A notice", MAX_NOTICE) if text else ""

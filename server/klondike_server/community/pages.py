@@ -47,7 +47,9 @@ class Pages:
     async def profile(self, player: str, me: str | None) -> bodies.PlayerPage:
         await self._players.check_exists(player)
         career = await self._careers.load(player)
-        met = sorted(career.head_to_head().items(), key=lambda item: -item[1].total())[:RIVALS]
+        met = sorted(
+            career.head_to_head(unlisted=player == me).items(), key=lambda item: -item[1].total()
+        )[:RIVALS]
         people = await self._people([player, *(rival for rival, _ in met)])
         races = [raced for raced in career.counted if raced.players > 1]
         played = {raced.preset for raced in career.counted}

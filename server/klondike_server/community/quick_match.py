@@ -13,7 +13,6 @@ from klondike_engine.community import matching
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.commands import READY_UP_MS
 from klondike_engine.race.events import Created, Joined, RaceEvent
-from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import NewRace
 from klondike_server import keys
@@ -51,14 +50,13 @@ class QuickMatch:
         self._careers = careers
         self._deals = deals
         self._matching: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._next_deals: dict[str, StoredDeal] = {}
+        """Taken for a pair whose tickets changed meanwhile, and seen by nobody."""
 
     async def enter(self, player: str, holder: str, preset: str, *, front: bool) -> Ticket:
         """Take the player's one place in the queue, unless a match is already waiting for them."""
-        if preset not in matching.PRESETS:
-            raise Refusal("bad_settings", f"Quick match is for {' or '.join(matching.PRESETS)}.")
         profile = await self._players.profile(player)
-        if profile.tournament is not None:
-            raise Refusal("in_tournament", "An entrant's token is for their tournament alone.")
+        profile.check_may_play_in(None)
         rating = (await self._careers.load(player)).rating(preset).points
         pool = f"{preset}/{'bots' if profile.bot else 'people'}"
         while True:
@@ -122,15 +120,17 @@ class QuickMatch:
                 elif ticket.pool == pool and ticket.race is None:
                     seekers.append(matching.Seeker(ticket.rating, ticket.since, player))
             settings = NewRace(preset=pool.partition("/")[0]).settings()
-            deal: StoredDeal | None = None
             for pair in matching.matches(seekers, now):
-                deal = deal or await self._deals.take(settings.deal, settings.rules)
+                if pool not in self._next_deals:
+                    self._next_deals[pool] = await self._deals.take(settings.deal, settings.rules)
+                deal = self._next_deals.pop(pool)
                 commitment = deal.deal().commitment(settings.rules)
                 template = Created(settings, Series(""), None, commitment, 0, kind="quick")
                 paired = {player: (records[player], tickets[player]) for player in pair}
-                with suppress(Conflict):
+                try:
                     await open_race(self._store, _opening(template, paired), deal)
-                    deal = None
+                except Conflict:
+                    self._next_deals[pool] = deal
         again = {claim.job: MATCH_EVERY_MS} if players else {}
         await self._store.commit(Write(claim=claim, jobs=again))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from klondike_engine.protocol.updates import Graph, Progress, RaceUpdate, Result, Row
 from klondike_engine.race import events
 from klondike_engine.race.ranking import elapsed
-from klondike_engine.race.seat import Moved, Tally, ending
+from klondike_engine.race.seat import Dropped, Moved, Taken, Tally, ending
 from klondike_engine.race.state import Race
 from klondike_server.live import frames
 from klondike_server.live.boards import Boards
@@ -70,7 +70,9 @@ class Feed:
                 timer.cancel()
 
     def race_update(self) -> RaceUpdate:
-        return frames.race(self.race, self.room.logs.shown_profiles(), self.room.address, self.now)
+        return frames.race(
+            self.race, self.room.logs.shown_profiles(self.race), self.room.address, self.now
+        )
 
     def rows(self, players: set[str] | None = None) -> list[Row]:
         trips = self.room.round_trips
@@ -86,7 +88,7 @@ class Feed:
         return Progress(self.race.id, self.rows(players), self._number, full, watching, self.now)
 
     def result(self) -> Result:
-        return frames.result(self.race, self.room.logs.shown_profiles())
+        return frames.result(self.race, self.room.logs.shown_profiles(self.race))
 
     def graph(self) -> Graph:
         points: dict[str, list[tuple[int, int]]] = {}
@@ -100,7 +102,7 @@ class Feed:
 
     def log_grew(self, player: str | None) -> None:
         self._unfolded.add(player)
-        if self._poll is None:
+        if self._poll is None or not self.race.started:
             self.fold()
 
     def row_changed(self, player: str | None, *, urgent: bool = False) -> None:
@@ -154,7 +156,8 @@ class Feed:
         log, tally = self.room.logs.seats[player], self.tallies[player]
         while tally.version < len(log):
             at, event = log[tally.version]
-            if at > horizon:
+            in_lobby = not self.room.race.started and isinstance(event, Taken | Dropped)
+            if at > horizon and not in_lobby:
                 return False
             tally.apply(event, at)
             self.row_changed(player, urgent=ending(event) is not None)

@@ -54,7 +54,7 @@ def row(state: Race, player: str, tally: Tally, round_trip: int | None) -> Row:
         score=tally.score,
         status=status(state, tally.status),
         time=None if tally.ended_at is None else elapsed(tally.ended_at, start),
-        online=tally.holder is not None or state.players[player].level is not None,
+        online=tally.online or state.players[player].level is not None,
         round_trip=round_trip,
         order=order(tally, state.settings.ranking, start),
     )

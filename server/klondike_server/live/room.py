@@ -77,23 +77,29 @@ class Room:
         for feed in self._feeds.values():
             feed.close()
 
-    async def command(self, decide: Callable[[Race], list[RaceEvent]]) -> None:
-        await self.commit(lambda race: race_write(race, log) if (log := decide(race)) else None)
+    async def command(self, decide: Callable[[Race], list[RaceEvent]]) -> bool:
+        return await self.commit(
+            lambda race: race_write(race, log) if (log := decide(race)) else None
+        )
 
     async def commit(
         self, decide: Callable[[Race], Write | None], seats: Sequence[str] = ()
-    ) -> None:
-        """Decide on the race as it is stored, and again if it has changed before the write."""
+    ) -> bool:
+        """Decide on the race as it is stored, and again if it has changed before the write.
+
+        Whether anything was written.
+        """
         async with self._deciding:
             await self.logs.catch_up(seats)
             while (write := decide(self.race)) is not None:
                 try:
                     await self.store.commit(write)
-                    return
+                    return True
                 except Conflict as conflict:
                     if conflict.reason != "version":
                         raise
                 await self.logs.catch_up_after(write)
+            return False
 
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if not self.logs.events or not self.logs.absorb(log, version, entries):
@@ -102,6 +108,11 @@ class Room:
     def missed(self) -> None:
         self._catch_up_soon()
         self.audience.ask_others()
+        self._tasks.start(self._reread_names())
+
+    async def _reread_names(self) -> None:
+        for player, profile in (await self.logs.current_profiles()).items():
+            self.rename(player, profile)
 
     def noticed(self, notice: bytes) -> None:
         match stored.notice(notice):

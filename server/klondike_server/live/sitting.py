@@ -1,25 +1,19 @@
 """A connection in a seat: it judges that player's moves, and answers once they are stored."""
 
-import secrets
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from klondike_engine import View
-from klondike_engine.protocol.codec import pack
 from klondike_engine.protocol.requests import PlayMove
 from klondike_engine.protocol.updates import Ack, Reject
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Dropped, Seat, SeatEvent, Taken
+from klondike_engine.race.seat import Seat, SeatEvent
 from klondike_server import keys
-from klondike_server.live import frames
+from klondike_server.live import frames, presence
 from klondike_server.live.room import Room
 from klondike_server.live.viewer import Outlet, Viewer
 from klondike_server.races.writes import seat_write
 from klondike_server.store import Conflict, Write
-
-HOST_AWAY_MS = 45_000
-"""Long enough for a host on a phone to go and paste the link into a chat."""
 
 
 class Sitting(Viewer):
@@ -32,8 +26,9 @@ class Sitting(Viewer):
         super().__init__(room, room.live, outlet)
         self._stood_up = stood_up
         self.player = player
-        self._holder = secrets.token_hex(6)
-        self._log = keys.seat_log(room.race.id, player)
+        self._holder = presence.new_holder(room.store)
+        self.leaving = False
+        """Its connection has asked to give up the seat, and need not be told that it has."""
         self._seat: Seat | None = None
         self._board_sent = False
         self._storing = False
@@ -43,7 +38,7 @@ class Sitting(Viewer):
         """Take the seat from whichever connection had it."""
         room, listing = self.room, (keys.seats(self.player), self.room.race.id)
         if not room.race.over:
-            write = self._presence(Taken(self._holder))
+            write = presence.arrival(room, self.player, self._holder)
             write.listed.append(listing)
             await room.store.commit(write)
         await room.logs.catch_up([self.player])
@@ -55,16 +50,12 @@ class Sitting(Viewer):
         if not self.closed:
             room.sittings[self.player] = self
         self.greet()
+        self._requeue_if_stood_up()
 
     async def vacate(self) -> None:
         """The connection has gone. The seat is kept, and shown as offline."""
         self.close()
-        tally = self.feed.tallies[self.player]
-        if tally.holder == self._holder and not self.room.race.over:
-            write = self._presence(Dropped())
-            write.expect[self._log] = tally.version
-            with suppress(Conflict):
-                await self.room.store.commit(write)
+        await presence.depart(self.room, self.player, self._holder)
 
     async def play(self, moves: Sequence[PlayMove]) -> None:
         """Answer each move, in order. Those accepted are stored together, or not at all."""
@@ -82,6 +73,8 @@ class Sitting(Viewer):
     async def stop(self) -> None:
         """Stopping when the game is already over for this seat is harmless."""
         shut = False
+        if self._lost is None and self.feed.tallies[self.player].status != "playing":
+            self.outlet.send(self.feed.progress())
         while self._lost is not None or self.feed.tallies[self.player].status == "playing":
             self._check_open(shut)
             conflict = await self._store(self._current_seat().stop())
@@ -106,7 +99,10 @@ class Sitting(Viewer):
 
     def phase_changed(self) -> None:
         self._send_first_board()
-        if commands.was_stood_up(self.room.race, self.player):
+        self._requeue_if_stood_up()
+
+    def _requeue_if_stood_up(self) -> None:
+        if commands.was_stood_up(self.room.race, self.player, self.room.store.now):
             self._stood_up(self.room.race.settings.preset)
 
     def check_entitlement(self) -> None:
@@ -114,7 +110,8 @@ class Sitting(Viewer):
         if self.player in race.removed:
             self.close(Refusal("removed", "The host removed you from this race."))
         elif self.player not in race.players:
-            self.close()
+            gone = Refusal("not_seated", "You no longer have a seat in this race.")
+            self.close(None if self.leaving else gone)
         elif not race.over and self.feed.tallies[self.player].holder != self._holder:
             self.close(Refusal("seat_taken", "You have taken this seat in another tab or device."))
 
@@ -166,7 +163,9 @@ class Sitting(Viewer):
         commands.check_open(self.room.race)
 
     def _current_seat(self) -> Seat:
-        if self._seat is None:
+        # A tournament may stop the seat of a player who has left it.
+        stopped = self.feed.tallies[self.player].status == "stopped"
+        if self._seat is None or (stopped and self._seat.status == "playing"):
             log = (event for _, event in self.room.logs.seats.get(self.player, ()))
             self._seat = Seat(self.room.deal, self.room.race.settings.rules, log)
         return self._seat
@@ -184,16 +183,3 @@ class Sitting(Viewer):
                 race, self.player, start, view, seat.history, seat.status, stuck=seat.stuck
             )
         )
-
-    def _presence(self, event: Taken | Dropped) -> Write:
-        race = self.room.race
-        write = Write(appends={self._log: [pack(event)]}, channels=[race.id])
-        if race.phase == "lobby" and race.host in race.players:
-            # The wait for an absent host starts as they go, and again when someone could inherit.
-            if race.host == self.player:
-                away = isinstance(event, Dropped)
-            else:
-                away = isinstance(event, Taken) and not self.feed.tallies[race.host].holder
-            if away:
-                write.jobs[keys.host_job(race.id)] = HOST_AWAY_MS
-        return write

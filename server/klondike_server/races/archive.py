@@ -55,12 +55,16 @@ class Archive:
 
     async def outcome(self, race: str) -> Outcome:
         logs = await self._load(race, seats=False)
-        return Outcome(self._describe(logs), frames.result(logs.race, logs.shown_profiles()))
+        return Outcome(
+            self._describe(logs), frames.result(logs.race, logs.shown_profiles(logs.race))
+        )
 
     async def replay(self, race: str) -> Replay:
         logs = await self._released(race)
         deal = await logs.deal()
-        return build_replay(logs.race, deal.deal(), deal.origin, logs.seats, logs.shown_profiles())
+        return build_replay(
+            logs.race, deal.deal(), deal.origin, logs.seats, logs.shown_profiles(logs.race)
+        )
 
     async def review(self, race: str, player: str) -> Review:
         logs = await self._released(race)
@@ -103,4 +107,6 @@ class Archive:
         return logs
 
     def _describe(self, logs: RaceLogs) -> RaceUpdate:
-        return frames.race(logs.race, logs.shown_profiles(), self._address, self._store.now)
+        return frames.race(
+            logs.race, logs.shown_profiles(logs.race), self._address, self._store.now
+        )

@@ -48,7 +48,7 @@ class RaceJobs:
         await room.logs.catch_up()
 
         def decide(race: Race) -> Write:
-            online = {player for player, tally in room.live.tallies.items() if tally.holder}
+            online = {player for player, tally in room.live.tallies.items() if tally.online}
             write = race_write(race, commands.pass_hosting(race, online))
             write.claim = claim
             return write

@@ -53,15 +53,21 @@ class RaceLogs:
     def named(self) -> bool:
         return self.race.players.keys() <= self.profiles.keys()
 
-    def shown_profiles(self) -> dict[str, Profile]:
-        return told_apart({player: self.profiles[player] for player in self.race.players})
+    def shown_profiles(self, race: Race) -> dict[str, Profile]:
+        """``race`` is this one, or a delayed fold of it."""
+        return told_apart({player: self.profiles[player] for player in race.players})
 
     def rename(self, player: str, profile: Profile) -> bool:
-        """Whether this race shows that name."""
+        """Whether that changes a name that this race shows."""
         seats = {player: profile, f"{GHOST}-{player}": _as_ghost(profile)}
-        known = {seat: shown for seat, shown in seats.items() if seat in self.profiles}
+        known = {seat: new for seat, new in seats.items() if self.profiles.get(seat, new) != new}
         self.profiles |= known
         return bool(known)
+
+    async def current_profiles(self) -> dict[str, Profile]:
+        """The stored profiles of the people whose names are cached here."""
+        people = [s.removeprefix(f"{GHOST}-") for s in self.profiles if not s.startswith("bot-")]
+        return dict(zip(people, await self._players.profiles(people), strict=True))
 
     async def catch_up(self, seats: Iterable[str] | None = None) -> None:
         """Read the race's log and then these seats' (by default all), and any missing names."""

@@ -87,6 +87,7 @@ def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]
                 write.unlisted.append((keys.seats(player), race.id))
             case events.CountdownBegun():
                 write.jobs[advance] = milliseconds(settings.countdown)
+                write.listed += [(keys.seats(player), race.id) for player in race.people]
             case events.Started():
                 _add_start(write, race)
             case events.Closed():

@@ -11,19 +11,21 @@ from websockets.frames import CloseCode
 
 from klondike_engine import View
 from klondike_engine.bots import DEFAULT_LEVEL, hint
+from klondike_engine.community.matching import check_preset
 from klondike_engine.protocol import requests
 from klondike_engine.protocol.codec import decode_request, pack
 from klondike_engine.protocol.requests import AboutRace, PlayMove, Request
-from klondike_engine.protocol.updates import Error, Hint, Pong, Reject, Welcome
+from klondike_engine.protocol.updates import Error, Hint, Pong, Queued, Reject, Welcome
 from klondike_engine.race import commands
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import reveals_more
 from klondike_engine.race.state import Race
 from klondike_server import notices
 from klondike_server.live.sitting import Sitting
 from klondike_server.live.viewer import Viewer
 from klondike_server.live.watching import Ticket, Watching
-from klondike_server.players import Account
+from klondike_server.players import ANONYMOUS, Account
 from klondike_server.races.hosting import check_level
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
@@ -51,6 +53,7 @@ class Connection:
         self._greeted = False
         self._player: str | None = None
         self._generation = 0
+        self._profile = ANONYMOUS
         self._queueing: Queueing | None = None
         self._viewers: dict[str, Viewer] = {}
         self._halls: dict[str, Hall] = {}
@@ -151,8 +154,7 @@ class Connection:
             case requests.Ready(race, ready):
                 await self._command(race, lambda r, me: commands.ready(r, me, ready))
             case requests.Leave(race):
-                await self._command(race, commands.leave)
-                await self._forget(race)
+                await self._leave(race)
             case requests.Stop(race):
                 await self._sitting(race).stop()
             case requests.Rematch(race):
@@ -180,9 +182,7 @@ class Connection:
             case requests.Unfollow(tournament):
                 self._unfollow(tournament)
             case requests.Queue(preset):
-                await self._unqueue()
-                self._queueing = Queueing(self._service, self._link, self._me(), preset)
-                await self._queueing.enter(front=isinstance(request, _Requeue))
+                await self._queue(preset, front=isinstance(request, _Requeue))
             case requests.Unqueue():
                 await self._unqueue()
             case requests.Ping():
@@ -214,11 +214,21 @@ class Connection:
             except Refusal:
                 service.concourse.leave(self, player)
                 raise
-            name = (await service.players.profile(player)).name
+            self._profile = await service.players.profile(player)
+            name = self._profile.name
             seats = await service.players.seats(player)
         self._player, self._greeted = player, True
         self._impatience.cancel()
         self._link.send(Welcome(player, seats, name, service.store.now, service.concourse.notice))
+
+    async def _queue(self, preset: str, *, front: bool) -> None:
+        if self._queueing is not None and self._queueing.is_waiting_for(preset):
+            self._link.send(Queued(preset))
+            return
+        queueing = Queueing(self._service, self._link, self._me(), check_preset(preset))
+        await self._unqueue()
+        self._queueing = queueing
+        await queueing.enter(front=front)
 
     def _requeue(self, preset: str) -> None:
         if not self._gone:
@@ -234,11 +244,19 @@ class Connection:
         player = self._me()
         self._check_room_for(race)
         async with self._service.rooms.visit(race) as room:
+            self._profile.check_may_play_in(room.race.tournament)
             await room.command(lambda state: commands.join(state, player))
             if race in self._viewers:
                 self._viewers[race].close()
             self._viewers[race] = sitting = Sitting(room, self._link, player, self._requeue)
             await sitting.take()
+
+    async def _leave(self, race: str) -> None:
+        sitting = self._viewers.get(race)
+        if isinstance(sitting, Sitting):
+            sitting.leaving = True
+        await self._command(race, commands.leave)
+        await self._forget(race)
 
     async def _watch(self, request: requests.Watch) -> None:
         self._check_room_for(request.race)
@@ -270,9 +288,10 @@ class Connection:
     async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
         player = self._me()
         async with self._service.rooms.visit(race) as room:
-            await room.command(lambda state: decide(state, player))
-            if race not in self._viewers or self._viewers[race].closed:
-                # A host need not follow their race, but still gets an answer.
+            changed = await room.command(lambda state: decide(state, player))
+            viewer = self._viewers.get(race)
+            if viewer is None or viewer.closed or not (changed or viewer.feed.delay):
+                # No update is on its way to a host who is not following, or after a repeat.
                 await room.logs.read_names()
                 self._link.send(room.live.race_update())
 
@@ -280,8 +299,16 @@ class Connection:
         async with self._service.rooms.visit(race) as room:
             commands.check_seated(room.race, self._me())
             following = await self._service.hosting.follow(room)
+            agreed = room.race.settings.caster
         await self._join(following)
-        await self._command(following, commands.ready)
+
+        def ready(state: Race, player: str) -> list[RaceEvent]:
+            # Nobody says ready, unseen, to boards being shown more than they agreed to.
+            return (
+                [] if reveals_more(state.settings.caster, agreed) else commands.ready(state, player)
+            )
+
+        await self._command(following, ready)
         await self._forget(race)
 
     def _hint(self, race: str) -> None:

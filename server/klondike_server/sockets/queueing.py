@@ -27,6 +27,9 @@ class Queueing:
         self._holder = secrets.token_hex(6)
         self._waiting = False
 
+    def is_waiting_for(self, preset: str) -> bool:
+        return self._waiting and preset == self._preset
+
     async def enter(self, *, front: bool) -> None:
         service = self._service
         ticket = await service.quick.enter(self._player, self._holder, self._preset, front=front)

@@ -65,7 +65,7 @@ class Hall:
         await self.catch_up()
 
     def rename(self, player: str, profile: Profile) -> None:
-        if player in self.profiles:
+        if self.profiles.get(player, profile) != profile:
             self.profiles[player] = profile
             self.bulletin.changed()
 
@@ -123,6 +123,10 @@ class Hall:
                 self._stale = False
                 version = self._version
                 self._absorb(version, (await self._store.read({self.channel: version}))[0])
+                # A new name is news that no log holds, and may have been missed too.
+                known = list(self.profiles)
+                for player, profile in zip(known, await self._players.profiles(known), strict=True):
+                    self.rename(player, profile)
         finally:
             self._catching_up = False
 

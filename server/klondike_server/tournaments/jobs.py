@@ -3,8 +3,10 @@
 import secrets
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat import Retired
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import games, running
 from klondike_engine.tournament.events import GameOver, Noted
@@ -15,12 +17,12 @@ from klondike_engine.tournament.ties import Game
 from klondike_server.live.caches import Caches
 from klondike_server.live.room import Room
 from klondike_server.races.deals import DealStock
-from klondike_server.races.writes import add_new_race, add_reports, race_write
-from klondike_server.store import Claim, Store, Write
+from klondike_server.races.writes import add_new_race, add_reports, race_write, seat_write
+from klondike_server.store import Claim, Conflict, Store, Write
 from klondike_server.tournaments.hall import Hall, tournament_write
 from klondike_server.workers import Workers
 
-RETRY_DEAL_MS = 1000
+RETRY_MS = 1000
 
 
 class _NeedsSearch(Exception):
@@ -91,7 +93,7 @@ class TournamentJobs:
         try:
             deal = await self._deals.take(settings.deal, settings.rules)
         except Refusal:
-            write.jobs[claim.job] = RETRY_DEAL_MS
+            write.jobs[claim.job] = RETRY_MS
             if not t.log or t.log[-1].act != "no_deal":
                 add_reports(write, t.id, [Noted(int(time.time()), None, "no_deal", {})])
         else:
@@ -107,9 +109,21 @@ class TournamentJobs:
             write.claim = claim
             if log:
                 write.jobs[claim.job] = 0
+            elif games.to_stop(t, race):
+                write.jobs[claim.job] = RETRY_MS
             elif race.phase == "lobby" and (due := t.on_store_clock(game.no_show_at)) is not None:
                 write.jobs_at[claim.job] = due
             return write
 
         async with self._rooms.visit(game.race) as room:
+            if game.tie.whole_field and room.race.started and not game.void:
+                await self._stop_leavers(t, room)
             await room.commit(decide)
+
+    async def _stop_leavers(self, t: Tournament, room: Room) -> None:
+        await room.logs.catch_up(leavers := games.to_stop(t, room.race))
+        for player in leavers:
+            if (tally := room.live.tallies[player]).status == "playing":
+                with suppress(Conflict):
+                    write = seat_write(room.race, player, tally.version, [Retired("stopped")])
+                    await self._store.commit(write)

@@ -95,6 +95,7 @@ class Office:
     async def register(self, code: str, owner: str, name: str | None) -> PersonalLink:
         """Enter a player, or give one who has entered a fresh link."""
         own = await self._players.profile(owner)
+        own.check_may_play_in(code)
         profile = Profile(own.name if name is None else clean_name(name), own.bot, code)
         fresh, career = new_player_id(), await self._careers.load(owner)
         links: list[PersonalLink] = []
@@ -112,8 +113,12 @@ class Office:
                 write.listed.append((keys.entries(owner), f"{t.id}/{fresh}"))
                 links[:] = [self._link(write, t, fresh, profile)]
             else:
-                back = t.entrants[entrant].left in ("withdrawn", "absent") and t.phase != "ended"
-                log = field.check_in(t, entrant, int(time.time())) if back else []
+                log: list[TournamentEvent] = []
+                if t.entrants[entrant].left:
+                    with suppress(
+                        Refusal
+                    ):  # Where they cannot come back, the link is still theirs.
+                        log = field.check_in(t, entrant, int(time.time()))
                 write = tournament_write(t, log)
                 links[:] = [self._link(write, t, entrant, hall.profiles[entrant])]
             return write

@@ -43,6 +43,12 @@ async def authenticate(request: Request[Any, Any, Any], service: TheService) -> 
     return await service.players.authenticate(bearer(request))
 
 
+async def own_player(anyone: Me, service: TheService) -> str:
+    """An organiser holds every entrant's token, so those are good for little but playing."""
+    (await service.players.profile(anyone)).check_may_play_in(None)
+    return anyone
+
+
 def qr_response(url: str) -> Response[str]:
     drawing = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff")
     document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
@@ -84,8 +90,8 @@ async def create_player(service: TheService, data: JSONBody[bodies.Guest]) -> bo
 
 
 @get("/api/players/me", summary="Who this token belongs to", security=NEEDS_TOKEN)
-async def show_player(service: TheService, me: Me) -> bodies.Me:
-    return await _me(service, me)
+async def show_player(service: TheService, anyone: Me) -> bodies.Me:
+    return await _me(service, anyone)
 
 
 @patch("/api/players/me", summary="Change your name", security=NEEDS_TOKEN)

@@ -44,7 +44,8 @@ def _litestar() -> Litestar:
         route_handlers=[*api.ROUTES, *tournaments.ROUTES, *community.ROUTES],
         dependencies={
             "service": Provide(_service),
-            "me": Provide(api.authenticate),
+            "anyone": Provide(api.authenticate),
+            "me": Provide(api.own_player),
             "asker": Provide(community.whoever),
         },
         before_request=_require_store,

@@ -38,21 +38,21 @@ async def show(service: TheService, tournament: FromPath[str]) -> bodies.Tournam
 @post(f"{_ONE}/entrants", summary="Enter, or get your link again", security=NEEDS_TOKEN)
 async def register(
     service: TheService,
-    me: Me,
+    anyone: Me,
     tournament: FromPath[str],
     data: JSONBody[bodies.Registration | None] = None,
 ) -> bodies.PersonalLink:
-    return await service.office.register(tournament, me, data.name if data else None)
+    return await service.office.register(tournament, anyone, data.name if data else None)
 
 
 @post(f"{_ONE}/check-in", summary="Check in, or come back", status_code=204, security=NEEDS_TOKEN)
-async def check_in(service: TheService, me: Me, tournament: FromPath[str]) -> None:
-    await service.office.check_in(tournament, me)
+async def check_in(service: TheService, anyone: Me, tournament: FromPath[str]) -> None:
+    await service.office.check_in(tournament, anyone)
 
 
 @post(f"{_ONE}/withdraw", summary="Withdraw", status_code=204, security=NEEDS_TOKEN)
-async def withdraw(service: TheService, me: Me, tournament: FromPath[str]) -> None:
-    await service.office.withdraw(tournament, me)
+async def withdraw(service: TheService, anyone: Me, tournament: FromPath[str]) -> None:
+    await service.office.withdraw(tournament, anyone)
 
 
 @get(f"{_ONE}/desk", summary="Which organiser this key belongs to", security=NEEDS_TOKEN)

@@ -1,4 +1,6 @@
 import random
+from functools import partial
+from itertools import chain
 
 import pytest
 
@@ -27,12 +29,13 @@ def test_a_seat_folded_from_its_log_is_the_seat_that_wrote_it(preset):
 
 def test_a_kept_stuck_verdict_is_the_one_a_fresh_search_gives():
     verdicts = set()
-    for seed in range(12):
+    for seed in range(4):
         seat, bot = Seat(Deal.from_seed(seed), Rules(take_back=False)), new_bot("easy", 0)
-        while move := bot(seat.game.view):
+        leafing = ["D"] * 30
+        for move in chain(leafing, iter(partial(bot, seat.game.view), None), leafing[:5]):
+            if move not in seat.game.legal_moves():
+                break
             seat.move(len(seat.history) + 1, move)
-        for _ in range(30 if "D" in seat.game.legal_moves() else 0):
-            seat.move(len(seat.history) + 1, "D")
             assert seat.stuck == seat.game.stuck
             verdicts.add(seat.stuck)
     assert verdicts == {True, False}

@@ -1,8 +1,9 @@
 import pytest
 
+from klondike_server import keys
 from klondike_server.community.quick_match import TICKET_MS
 from klondike_server.sockets import queueing
-from tests.support.community import CLASSIC_WIN, queued, quick_race, rated_win, settled
+from tests.support.community import CLASSIC_WIN, queued, quick_race, rated_win, settled, win_calmly
 
 
 async def matched_with(site, wire):
@@ -133,3 +134,40 @@ async def test_a_rematch_of_a_quick_match_is_casual(site):
     await wire.send("rematch", race=race)
     following = await wire.until("race", race=f"{race}-2")
     assert (following["kind"], following["rated"]) == ("casual", False)
+
+
+async def test_whoever_is_losing_cannot_void_the_race_with_a_flurry_of_undos(site):
+    race, winner, loser = await quick_race(site, await site.guest(), await site.guest())
+    place = next(n for n, move in enumerate(CLASSIC_WIN) if ">T" in move)
+    await loser.play(race, CLASSIC_WIN[:place] + [CLASSIC_WIN[place], "U"] * 200)
+    await loser.send("stop", race=race)
+    await win_calmly(site, race, winner)
+    update = await settled(site, race)
+    assert (update["flagged"], update["ratings"][winner.player]) == ([], [1500, 1579])
+
+
+async def test_a_player_stood_up_before_they_have_joined_is_requeued_too(site):
+    keen, fickle = [await queued(site, await site.guest()) for _ in range(2)]
+    race = (await keen.until("matched"))["race"]
+    await fickle.send("leave", race=race)
+    await fickle.until("race", phase="cancelled")
+    await keen.send("join", race=race)
+    await keen.until("queued")
+
+
+async def test_a_refused_or_repeated_queue_keeps_the_place(site):
+    wire = await queued(site, await site.guest())
+    since = (await site.service.quick._read(wire.player))[1].since
+    assert await wire.refusal("queue", preset="vegas") == "bad_settings"
+    await wire.send("queue", preset="classic")
+    await wire.until("queued")
+    assert (await site.service.quick._read(wire.player))[1].since == since
+
+
+async def test_a_name_changed_while_the_news_was_down_is_read_again(site):
+    race, north, _ = await quick_race(site, await site.guest("North"), await site.guest("South"))
+    site.service.store.unlisten(keys.EVERYONE)
+    await site.call("PATCH", "/api/players/me", north.guest, json={"name": "East"})
+    async with site.service.rooms.visit(race) as room:
+        room.missed()
+    await north.until("race", where=lambda r: "East" in [p["name"] for p in r["players"]])

@@ -4,8 +4,8 @@ import pytest
 
 from klondike_engine.race.verify import verify
 from klondike_server.community import daily
-from tests.server.test_secrecy import cards_in
 from tests.support.community import CLASSIC_WIN, begin_soon, rated_win, settled, win_calmly
+from tests.support.wire import cards_in
 
 
 async def alone(site, guest, path="/api/races", **body):
@@ -143,6 +143,9 @@ async def test_everyone_gets_one_counted_attempt_at_one_deal_then_unranked_retri
     north, south = await here.guest("North"), await here.guest("South")
     race, first = await alone(here, north, "/api/daily/races")
     assert (await there.call("POST", "/api/daily/races", north)).json()["id"] == race
+    unopened = await here.guest()
+    ticking = (await here.call("POST", "/api/daily/races", unopened)).json()["id"]
+    assert (await there.connect(unopened)).welcome["seats"] == [ticking]
     _, second = await alone(there, south, "/api/daily/races")
     assert first.board["board"] == second.board["board"]
     assert await first.refusal("hint", race=race) == "no_hints"

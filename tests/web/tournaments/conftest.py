@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.server.conftest import serve, workers  # noqa: F401 - fixtures
-from tests.server.test_tournaments import Event
 from tests.support.community import deal_always
+from tests.support.events import Event
 from tests.support.stores import SqlitePlace
 from tests.web.player import remembering
 from tests.web.relay import relay_to

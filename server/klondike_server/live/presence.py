@@ -1,0 +1,79 @@
+"""Who is at their seat. A dead process cannot say that its players have gone, so another does."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race.seat import Dropped, Taken
+from klondike_server import keys
+from klondike_server.live.caches import Caches
+from klondike_server.live.room import Room
+from klondike_server.store import Claim, Conflict, Store, Write
+
+HOST_AWAY_MS = 45_000
+"""Long enough for a host on a phone to go and paste the link into a chat."""
+SILENCE_MS = 15_000
+"""A process that has not put off its own roll call for this long is taken for dead."""
+PUT_OFF_SECONDS = 4.0
+
+
+def new_holder(store: Store) -> str:
+    return f"{store.process}/{secrets.token_hex(4)}"
+
+
+def arrival(room: Room, player: str, holder: str) -> Write:
+    write = _write(room, player, Taken(holder))
+    write.listed.append((keys.held_seats(room.store.process), f"{room.race.id}/{player}"))
+    return write
+
+
+async def depart(room: Room, player: str, holder: str) -> None:
+    """Show a seat as offline, if this is still who holds it."""
+    tally, process = room.live.tallies[player], holder.partition("/")[0]
+    unlisted = [(keys.held_seats(process), f"{room.race.id}/{player}")]
+    if tally.holder != holder and (tally.holder or "").startswith(process):
+        return  # A newer connection to the same process has the seat, and the listing.
+    if tally.holder == holder and tally.online and not room.race.over:
+        write = _write(room, player, Dropped())
+        write.expect[keys.seat_log(room.race.id, player)] = tally.version
+        write.unlisted = unlisted
+        with suppress(Conflict):
+            await room.store.commit(write)
+    else:
+        await room.store.commit(Write(unlisted=unlisted))
+
+
+async def put_off_roll_call_forever(store: Store) -> None:
+    while True:
+        await store.commit(Write(jobs={keys.roll_call_job(store.process): SILENCE_MS}))
+        await asyncio.sleep(PUT_OFF_SECONDS)
+
+
+async def call_the_roll(store: Store, rooms: Caches[Room], process: str, claim: Claim) -> None:
+    """Show as offline the seats that a dead process held."""
+    if process == store.process:
+        await store.commit(Write(claim=claim, jobs={claim.job: SILENCE_MS}))
+        return
+    index = keys.held_seats(process)
+    for seat, _ in await store.page(index, 10**6):
+        race, _, player = seat.partition("/")
+        async with rooms.visit(race) as room:
+            await room.logs.catch_up([player])
+            holder = room.live.tallies[player].holder or ""
+            await depart(room, player, holder if holder.startswith(process) else f"{process}/")
+    await store.commit(Write(claim=claim))
+
+
+def _write(room: Room, player: str, event: Taken | Dropped) -> Write:
+    race = room.race
+    write = Write(appends={keys.seat_log(race.id, player): [pack(event)]}, channels=[race.id])
+    if race.phase == "lobby" and race.host in race.players:
+        # The wait for an absent host starts as they go, and again when someone could inherit.
+        if race.host == player:
+            away = isinstance(event, Dropped)
+        else:
+            away = isinstance(event, Taken) and not room.live.tallies[race.host].online
+        if away:
+            write.jobs[keys.host_job(race.id)] = HOST_AWAY_MS
+    return write
