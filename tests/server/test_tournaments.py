@@ -255,12 +255,12 @@ async def test_a_live_seat_moves_to_a_borrowed_phone_and_a_rename_reaches_the_ta
 async def test_only_organisers_act_and_the_log_says_who_did(site):
     event = await Event.create(site, "AB")
     assert await event.refusal("start", key=event.wires["A"].guest["token"]) == "not_organiser"
-    helper = (await event.act("invite_organiser"))["url"].partition("#")[2]
-    assert (await site.call("GET", f"{event.path}/desk", {"token": helper})).json() == {"number": 1}
-    await event.act("announce", key=helper, text="  Doors\x1b at eight ")
-    assert await event.refusal("invite_organiser", key=helper) == "not_organiser"
+    deputy = (await event.act("invite_organiser"))["url"].partition("#")[2]
+    assert (await site.call("GET", f"{event.path}/desk", {"token": deputy})).json() == {"number": 1}
+    await event.act("announce", key=deputy, text="  Doors\x1b at eight ")
+    assert await event.refusal("invite_organiser", key=deputy) == "not_organiser"
     await event.act("revoke_organiser", number=1)
-    assert await event.refusal("announce", key=helper, text="Hello") == "not_organiser"
+    assert await event.refusal("announce", key=deputy, text="Hello") == "not_organiser"
     assert await event.refusal("dance") == "bad_request"
     log = await event.until(lambda picture: len(picture["log"]) == 4 and picture["log"])
     assert [(row["by"], row["act"]) for row in log] == [

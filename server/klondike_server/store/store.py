@@ -19,7 +19,8 @@ OUTAGE_MS = 3000
 LEASE_MS = 3000
 """How long a claim outlives its process. A living claimant renews it at every tick."""
 MAX_WRITES = 1000
-MAX_CLAIMS = 64
+JOBS_AT_ONCE = 8
+"""Past this, a commit claims one more job and no more, so that a rush of them holds up no moves."""
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -160,7 +161,8 @@ class Store(ABC):
             renew, self._renewed_at = list(self._claims), self.now
         self._batches += 1
         writes = [write for write, _ in waiting]
-        batch = Batch(self._batches, writes, renew, MAX_CLAIMS if self._run_job else 0)
+        room = max(JOBS_AT_ONCE - len(self._claims), 1)
+        batch = Batch(self._batches, writes, renew, room if self._run_job else 0)
         # A batch of unknown outcome is repeated until it is known, and never reported as refused.
         receipt = await self._persist(lambda: self._apply(batch), writing=True)
         self._confirmed = (receipt.now, time.monotonic())

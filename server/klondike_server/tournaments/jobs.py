@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Retired
+from klondike_engine.race.settings import milliseconds
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import games, running
 from klondike_engine.tournament.events import GameOver, Noted
@@ -99,7 +100,9 @@ class TournamentJobs:
         else:
             commitment = deal.deal().commitment(settings.rules)
             add_new_race(write, games.opening(t, game, commitment, int(time.time())), deal)
-            write.jobs[claim.job] = 0
+            # A field may already have lost someone; a duel needs nothing before the clock runs out.
+            wait = 0 if game.tie.whole_field else t.settings.no_show_seconds
+            write.jobs[claim.job] = milliseconds(wait)
         await self._store.commit(write)
 
     async def _give_orders(self, t: Tournament, game: Game, claim: Claim) -> None:
