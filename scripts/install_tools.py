@@ -30,7 +30,8 @@ INSTALL = {
     "apk": "add",
     "brew": "install",
 }
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_SHELL = "chromium-headless-shell"
+_BROWSERS = (_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _NAMED_BROWSER = os.environ.get("KLONDIKE_CHROMIUM")
 
 TOOLS = (
@@ -45,6 +46,12 @@ TOOLS = (
             "brew": "redis",
         },
         "the tests of the Redis store and of several servers are skipped",
+    ),
+    Tool(
+        "Chromium's headless shell",
+        (_NAMED_BROWSER or _SHELL,),
+        {"apt-get": _SHELL},
+        "the browser tests need the whole browser, which makes them half as slow again",
     ),
     Tool(
         "Chromium",
@@ -62,7 +69,7 @@ TOOLS = (
         "a C compiler",
         ("cc",),
         {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc", "apk": "gcc musl-dev"},
-        "the tests of the compiled wheel cannot pass",
+        "the tests of the compiled wheel are skipped",
     ),
 )
 
@@ -80,7 +87,8 @@ def main() -> None:
             run_installer(installer, "update --quiet")
     for tool in missing:
         try:
-            install(tool, installer)
+            if not tool.present:  # An earlier one may have brought it.
+                install(tool, installer)
         except NotInstalled as why:
             say(f"Could not install {tool.name}: {why}. So {tool.without_it}")
     if shutil.which("npm"):

@@ -9,7 +9,13 @@ from playwright.async_api import async_playwright, expect
 from tests.support.processes import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+PROGRAMS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 LAN_HOST = "lan.test"
 """Leads to loopback, but is no secure context: pages get only what plain HTTP on a LAN gets."""
 FLAGS = [

@@ -52,9 +52,8 @@ def perform(t: Tournament, act: Act, occasion: Occasion) -> list[TournamentEvent
     details = {k: v for k, v in to_builtins(act).items() if k not in ("act", "name", "undoes")}
     if isinstance(act, acts.Add):
         details["entrants"] = list(occasion.new_ids)
-    elif isinstance(act, acts.Amend):
-        checked = to_builtins(t.settings.amended(act.settings))
-        details["settings"] = {name: checked[name] for name in act.settings}
+    elif isinstance(act, acts.Amend) and "name" in act.settings:
+        details["settings"] = act.settings | {"name": t.settings.amended(act.settings).name}
     elif isinstance(act, acts.Announce):
         details["text"] = clean_text(act.text, "An announcement", MAX_ANNOUNCEMENT)
     elif isinstance(act, acts.InviteOrganiser):
