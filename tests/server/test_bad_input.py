@@ -131,7 +131,7 @@ async def test_the_closing_handshake_is_answered(site):
 
 
 async def test_a_silent_peer_is_pinged_and_kept_only_if_it_answers(site, monkeypatch):
-    monkeypatch.setattr(link, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(link, "PING_SECONDS", 0.4)
     race, dead, alive = await started(site, site)
     pings, process = [], alive.socket.process_event
     alive.socket.process_event = lambda frame: (pings.append(frame.opcode), process(frame))

@@ -204,7 +204,9 @@ async def test_a_house_bot_is_labelled_and_plays_as_the_clock_runs(each_site):
 
 
 async def test_nobody_waits_for_house_bots_once_every_person_is_done(each_site):
-    race, north = await started(each_site, seats=3, bots=["easy", "medium"], time_limit=40)
+    race, north = await started(
+        each_site, **race_on(QUICK_WIN, seats=3, bots=["easy", "medium"], time_limit=40)
+    )
     await north.send("stop", race=race)
     result = await north.until("result")
     assert [standing["bot"] for standing in result["standings"]].count(True) == 2

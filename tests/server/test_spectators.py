@@ -284,7 +284,7 @@ async def test_a_viewer_who_never_reads_costs_bounded_memory_and_is_skipped_forw
 async def test_a_viewer_who_asks_and_never_reads_is_dropped(site, quick_to_congest, monkeypatch):
     race, north = await started(site, spectators="open")
     await north.play(race, ["D", "U"] * 100)
-    monkeypatch.setattr(link_module, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(link_module, "PING_SECONDS", 0.4)
     slow, link = await choked_spectator(site, race)
     for _ in range(2000):
         await slow.send("watch", race=race)

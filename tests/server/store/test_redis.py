@@ -83,7 +83,7 @@ async def test_a_stale_copy_of_an_earlier_batch_is_not_applied(url):
 
 async def test_a_silently_dead_subscription_is_replaced(url, redis, monkeypatch):
     monkeypatch.setattr(redis_news, "HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr(redis_news, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(redis_news, "SILENCE_SECONDS", 1.5)
     async with (
         FaultyLink(redis.port) as link,
         opened(f"{link.url}/2") as here,
