@@ -1,7 +1,7 @@
 """Players: a name, an account, and tokens of which only the hashes are kept."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 
@@ -102,12 +102,16 @@ class Players:
             raise Refusal("unknown_player", "There is no such player.")
         return record
 
-    async def profiles(self, players: Sequence[str]) -> list[Profile]:
-        found = await self._store.records([keys.profile(player) for player in players])
-        return [unpack(record, Profile) if record else ANONYMOUS for record in found]
+    async def profiles(self, players: Iterable[str]) -> dict[str, Profile]:
+        ids = list(players)
+        found = await self._store.records([keys.profile(player) for player in ids])
+        return {
+            player: unpack(record, Profile) if record else ANONYMOUS
+            for player, record in zip(ids, found, strict=True)
+        }
 
     async def profile(self, player: str) -> Profile:
-        return (await self.profiles([player]))[0]
+        return (await self.profiles([player]))[player]
 
     async def rename(self, player: str, name: str) -> Profile:
         key = keys.profile(player)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 
 logger = logging.getLogger(__name__)
 
@@ -33,3 +33,26 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("A background task failed.", exc_info=error)
+
+
+class Chore:
+    """Background work that runs one at a time, and once more if it is asked for meanwhile."""
+
+    def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]]) -> None:
+        self._tasks = tasks
+        self._work = work
+        self._wanted = self._running = False
+
+    def request(self) -> None:
+        self._wanted = True
+        if not self._running:
+            self._running = True
+            self._tasks.start(self._run())
+
+    async def _run(self) -> None:
+        try:
+            while self._wanted:
+                self._wanted = False
+                await self._work()
+        finally:
+            self._running = False

@@ -11,7 +11,7 @@ from klondike_engine.race.profile import Profile
 from klondike_engine.race.ranking import elapsed
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Moved, SeatEvent, Status
-from klondike_engine.race.settings import Layout, Ranking
+from klondike_engine.race.settings import SUPPLIED, Layout, Ranking
 from klondike_engine.race.state import Race
 
 REPLAY_FORMAT = 1
@@ -86,7 +86,7 @@ def build_replay(
         seed=deal.seed_or_zero,
         commitment=race.commitment,
         origin=origin,
-        known_to_host=settings.deal == "supplied",
+        known_to_host=settings.deal == SUPPLIED,
         deal=Layout([list(column) for column in deal.tableau], list(deal.stock)),
         players=[
             ReplayPlayer(

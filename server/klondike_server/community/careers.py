@@ -30,9 +30,8 @@ def day_number(day: str) -> int:
     return (date.fromisoformat(day) - date(1970, 1, 1)).days
 
 
-def add_standings(write: Write, player: str, career: Career | None, *, shown: bool) -> None:
+def add_standings(write: Write, player: str, career: Career, *, shown: bool) -> None:
     """Put a player where their career says on every leaderboard, or take them off."""
-    career = career or Career()
     for preset in PRESETS:
         rating, time = career.rating(preset), career.best_time(preset)
         values = {

@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from klondike_engine.community.careers import Career
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.refusal import Refusal
 from klondike_server import keys
@@ -111,7 +112,7 @@ class Identity:
     async def _erase(self, player: str) -> None:
         def change(account: Account, write: Write) -> Account:
             _drop_recovery_key(account, write)
-            add_standings(write, player, None, shown=False)
+            add_standings(write, player, Career(), shown=False)
             write.records |= {keys.profile(player): b"", keys.last_race(player): b""}
             write.erased_logs.append(keys.career_log(player))
             return Account(generation=account.generation + 1, deleted=True)

@@ -80,14 +80,14 @@ class Pages:
 
     async def my_data(self, me: str) -> bodies.MyData:
         entries = dict(await self._players.entries(me))
-        names = await self._players.profiles(list(entries.values()))
+        names = await self._players.profiles(entries.values())
         ghosts = await self._store.page(keys.own_ghosts(me), 10**6)
         return bodies.MyData(
             profile=await self.profile(me, me),
             history=(await self.history(me, me, None, None)).items,
             has_recovery_key=(await self._players.account(me)).recovery_hash is not None,
             ghosts=[self._address.ghost_url(ghost) for ghost, _ in ghosts],
-            entrant_names={code: name.name for code, name in zip(entries, names, strict=True)},
+            entrant_names={code: names[entrant].name for code, entrant in entries.items()},
         )
 
     async def leaderboard(
@@ -166,8 +166,7 @@ class Pages:
         return [Race.fold((at, stored.race_event(raw)) for at, raw in log) for log in logs]
 
     async def _people(self, players: Iterable[str]) -> dict[str, bodies.Person]:
-        ids = list(dict.fromkeys(players))
-        profiles = told_apart(dict(zip(ids, await self._players.profiles(ids), strict=True)))
+        profiles = told_apart(await self._players.profiles(players))
         return {player: bodies.Person(player, p.name, p.bot) for player, p in profiles.items()}
 
     async def _tournament_places(self, player: str, *, own: bool) -> list[bodies.TournamentPlace]:

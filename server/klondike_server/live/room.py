@@ -19,7 +19,7 @@ from klondike_server.live.viewer import Broadcast, Viewer
 from klondike_server.races.logs import RaceLogs
 from klondike_server.races.writes import race_write
 from klondike_server.store import Conflict, Entry, Store, Write
-from klondike_server.tasks import Tasks
+from klondike_server.tasks import Chore, Tasks
 
 
 class Room:
@@ -46,7 +46,8 @@ class Room:
         self._deciding = asyncio.Lock()
         self._feeds: dict[int, Feed] = {}
         self._tasks = tasks
-        self._catching_up = self._stale = False
+        self._catching_up = Chore(tasks, logs.catch_up)
+        self._missed_while_loading = False
 
     @property
     def race(self) -> Race:
@@ -62,7 +63,7 @@ class Room:
         self.first_board = first_board(self.deal, self.race.settings.rules)
         self.live = self.feed(0)
         self.logs.grown = self._grown
-        if self._stale or not self.logs.named:
+        if self._missed_while_loading or not self.logs.named:
             self._catch_up_soon()
 
     def feed(self, delay: int) -> Feed:
@@ -146,15 +147,7 @@ class Room:
                 self._tasks.start(self.logs.read_names())
 
     def _catch_up_soon(self) -> None:
-        self._stale = True
-        if self._feeds and not self._catching_up:
-            self._catching_up = True
-            self._tasks.start(self._catch_up())
-
-    async def _catch_up(self) -> None:
-        try:
-            while self._stale:
-                self._stale = False
-                await self.logs.catch_up()
-        finally:
-            self._catching_up = False
+        if self._feeds:
+            self._catching_up.request()
+        else:
+            self._missed_while_loading = True

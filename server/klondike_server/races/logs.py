@@ -67,7 +67,7 @@ class RaceLogs:
     async def current_profiles(self) -> dict[str, Profile]:
         """The stored profiles of the people whose names are cached here."""
         people = [s.removeprefix(f"{GHOST}-") for s in self.profiles if not s.startswith("bot-")]
-        return dict(zip(people, await self._players.profiles(people), strict=True))
+        return await self._players.profiles(people)
 
     async def catch_up(self, seats: Iterable[str] | None = None) -> None:
         """Read the race's log and then these seats' (by default all), and any missing names."""
@@ -152,9 +152,10 @@ class RaceLogs:
                 self.profiles[player] = Profile(
                     title if number == "1" else f"{title} {number}", True
                 )
-        found = await self._players.profiles([seat.removeprefix(f"{GHOST}-") for seat in people])
-        for seat, profile in zip(people, found, strict=True):
-            self.profiles[seat] = _as_ghost(profile) if seat.startswith(GHOST) else profile
+        owners = {seat: seat.removeprefix(f"{GHOST}-") for seat in people}
+        found = await self._players.profiles(owners.values())
+        for seat, owner in owners.items():
+            self.profiles[seat] = found[owner] if seat == owner else _as_ghost(found[owner])
 
 
 def _as_ghost(profile: Profile) -> Profile:

@@ -16,7 +16,7 @@ from klondike_server import keys, stored
 from klondike_server.address import Address
 from klondike_server.players import Players
 from klondike_server.store import Conflict, Entry, Store, Write
-from klondike_server.tasks import Tasks
+from klondike_server.tasks import Chore, Tasks
 from klondike_server.tournaments.bulletin import Bulletin
 
 
@@ -51,11 +51,10 @@ class Hall:
         self._store = store
         self._players = players
         self._address = address
-        self._tasks = tasks
         self._version = 0
         self._renames = 0
         self._deciding = asyncio.Lock()
-        self._catching_up = self._stale = False
+        self._recovering = Chore(tasks, self._recover)
 
     @property
     def watched(self) -> bool:
@@ -76,9 +75,7 @@ class Hall:
         pass
 
     async def catch_up(self) -> None:
-        version = self._version
-        (entries,) = await self._store.read({self.channel: version})
-        self._absorb(version, entries)
+        await self._read_log()
         if not self._version:
             raise unknown_tournament()
         await self.read_names()
@@ -112,23 +109,18 @@ class Hall:
         pass
 
     def missed(self) -> None:
-        self._stale = True
-        if not self._catching_up:
-            self._catching_up = True
-            self._tasks.start(self._catch_up_while_stale())
+        self._recovering.request()
 
-    async def _catch_up_while_stale(self) -> None:
-        try:
-            while self._stale:
-                self._stale = False
-                version = self._version
-                self._absorb(version, (await self._store.read({self.channel: version}))[0])
-                # A new name is news that no log holds, and may have been missed too.
-                known = list(self.profiles)
-                for player, profile in zip(known, await self._players.profiles(known), strict=True):
-                    self.rename(player, profile)
-        finally:
-            self._catching_up = False
+    async def _recover(self) -> None:
+        await self._read_log()
+        # A new name is news that no log holds, and may have been missed too.
+        for player, profile in (await self._players.profiles(self.profiles)).items():
+            self.rename(player, profile)
+
+    async def _read_log(self) -> None:
+        version = self._version
+        (entries,) = await self._store.read({self.channel: version})
+        self._absorb(version, entries)
 
     def _absorb(self, version: int, entries: Sequence[Entry]) -> bool:
         if version > self._version:
@@ -151,4 +143,4 @@ class Hall:
             unnamed = [player for player in self.tournament.entrants if player not in self.profiles]
             renames, found = self._renames, await self._players.profiles(unnamed)
             if renames == self._renames:
-                self.profiles.update(zip(unnamed, found, strict=True))
+                self.profiles.update(found)
