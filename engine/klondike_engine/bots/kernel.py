@@ -315,7 +315,6 @@ class Search:
         self.breadth = breadth
         self.eager = eager
         self.passed: list[Position] = []  # What the last `turning` reached without turning a card.
-        self.exhausted = False  # Whether that is all there is.
 
     def turning(self, start: Position, slack: i64) -> list[Position]:
         """The plans that turn a card in the fewest choices, or in up to ``slack`` more."""
@@ -334,7 +333,7 @@ class Search:
                     to.choices = at.choices + 1
                     (plans if to.turns else passed).append(to)
             done += 1
-        self.passed, self.exhausted = passed, done == len(passed)
+        self.passed = passed
         return plans
 
     def furthest(self, start: Position) -> Position:
