@@ -1,0 +1,37 @@
+"""What this process has done, in plain numbers that cost nothing until /metrics reads them."""
+
+from bisect import bisect_left
+from collections import Counter
+
+
+class Spread:
+    """How many observations fell at or below each bound; the last count is of the rest."""
+
+    def __init__(self, *bounds: float) -> None:
+        self.bounds = bounds
+        self.counts = [0] * (len(bounds) + 1)
+        self.total = 0.0
+
+    def observe(self, value: float) -> None:
+        self.counts[bisect_left(self.bounds, value)] += 1
+        self.total += value
+
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+
+
+class Counters:
+    def __init__(self) -> None:
+        self.sockets = 0
+        self.seats = 0
+        self.moves = 0
+        self.jobs_running = 0
+        self.jobs = 0
+        self.refusals: Counter[str] = Counter()
+        """By the name of the limit."""
+        self.commit_seconds = Spread(*_SECONDS)
+        self.commit_writes = Spread(0, 1, 2, 5, 10, 25, 50, 100, 250, 1000)
+        self.loop_lag_seconds = Spread(*_SECONDS)
+
+
+counted = Counters()
