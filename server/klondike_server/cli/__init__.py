@@ -1,0 +1,25 @@
+"""The ``klondike-server`` command: its flags, and the processes that it starts.
+
+Every worker process imports this package, so its modules import the server itself late.
+"""
+
+import sys
+
+import typer
+
+from klondike_server.cli import serve_command
+from klondike_server.cli.places import CommandError
+from klondike_server.store import StoreError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND]")(serve_command.serve)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="klondike-server")
+    except (CommandError, StoreError) as error:
+        sys.exit(f"Error: {error}")

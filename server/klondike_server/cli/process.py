@@ -1,0 +1,69 @@
+"""One serving process, from its listening socket to its last write."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import closing
+
+from klondike_server.address import Address
+from klondike_server.cli.places import store_at
+from klondike_server.cli.settings import Settings
+from klondike_server.workers import Workers
+
+SEARCHERS = 8
+"""Deals and bots take at most two each, and reviews and entrant lists one, so two are always left
+for hints and pairings. Each starts only when it is needed."""
+
+logger = logging.getLogger(__name__)
+
+
+def run_server(
+    settings: Settings,
+    address: Address,
+    listener: socket.socket,
+    on_ready: Callable[[str | None], None],
+) -> None:
+    """``on_ready`` is given the admin key, if this process made it."""
+    with closing(Workers(SEARCHERS)) as searchers:
+        searchers.warm_up()
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(_serve(settings, address, listener, searchers, on_ready))
+
+
+async def _serve(
+    settings: Settings,
+    address: Address,
+    listener: socket.socket,
+    searchers: Workers,
+    on_ready: Callable[[str | None], None],
+) -> None:
+    # Imported late: the first searcher is starting meanwhile.
+    from klondike_server.community.operator import issue_admin_key
+    from klondike_server.serve import Server
+    from klondike_server.service import Service
+
+    store = store_at(settings.place, serving=True)
+    async with Service(store, address, searchers, settings.deal_stock) as service:
+        server = Server(service, lambda: on_ready(key))
+
+        def stop(*_: object) -> None:
+            server.should_exit = True
+
+        # uvicorn raises the signal again once it has stopped; the store must still be closed.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        key = await issue_admin_key(store, replacing=False)
+        # All that is loaded by now stays for good, and full collections need not walk it.
+        gc.freeze()
+        await server.serve([listener])
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()

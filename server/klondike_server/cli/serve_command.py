@@ -1,0 +1,220 @@
+"""``klondike-server`` without a subcommand: its flags."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from klondike_server.cli.logs import LogFormat, LogLevel, start_logging
+from klondike_server.cli.places import (
+    DEFAULT_DATA,
+    CommandError,
+    Data,
+    Place,
+    Redis,
+    chosen_place,
+    on_command_line,
+    store_at,
+)
+from klondike_server.cli.settings import Settings
+
+MIN_METRICS_KEY = 16
+_PUBLIC = "In public"
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            print(f"klondike-server {version('klondike-race')}")
+        except PackageNotFoundError:
+            print("klondike-server (from a checkout that is not installed)")
+        raise typer.Exit
+
+
+def serve(
+    context: typer.Context,
+    host: Annotated[
+        str | None,
+        typer.Option(envvar="KLONDIKE_HOST", help="Address to listen on; loopback by default."),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(envvar="KLONDIKE_PORT", min=0, max=65535, help="0 picks a free one.")
+    ] = 8000,
+    lan: Annotated[
+        bool,
+        typer.Option("--lan", envvar="KLONDIKE_LAN", help="Let others on your network join."),
+    ] = False,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="KLONDIKE_PUBLIC_URL", metavar="URL", help="The address that shared links use."
+        ),
+    ] = None,
+    data: Data = DEFAULT_DATA,
+    redis: Redis = None,
+    workers: Annotated[
+        int,
+        typer.Option(
+            envvar="KLONDIKE_WORKERS", min=1, max=256, help="Processes on the port; needs --redis."
+        ),
+    ] = 1,
+    deal_stock: Annotated[
+        int,
+        typer.Option(envvar="KLONDIKE_DEAL_STOCK", min=0, help="Deals kept ready for each preset."),
+    ] = 256,
+    limit: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="KLONDIKE_LIMIT",
+            metavar="NAME=VALUE",
+            help="Change a limit; all=off lifts them. Repeatable.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="KLONDIKE_KEEP",
+            metavar="NAME=DURATION",
+            help="Change how long something is kept. Repeatable.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="KLONDIKE_TRUSTED_PROXY",
+            metavar="ADDRESS",
+            help="Believe the addresses that this proxy, or network, forwards. Repeatable.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="KLONDIKE_ALLOW_ORIGIN",
+            metavar="URL",
+            help="Let the pages of another site use this server. Repeatable.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = None,
+    metrics_key: Annotated[
+        str | None,
+        typer.Option(
+            envvar="KLONDIKE_METRICS_KEY",
+            metavar="KEY",
+            help="The bearer token for /metrics; without one, only this machine may read it.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = None,
+    log_format: Annotated[
+        LogFormat,
+        typer.Option(
+            envvar="KLONDIKE_LOG_FORMAT",
+            case_sensitive=False,
+            help="How events are written to standard error.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = LogFormat.TEXT,
+    log_level: Annotated[
+        LogLevel,
+        typer.Option(
+            envvar="KLONDIKE_LOG_LEVEL",
+            case_sensitive=False,
+            metavar="LEVEL",
+            help="debug, info, warning or error.",
+            rich_help_panel=_PUBLIC,
+        ),
+    ] = LogLevel.INFO,
+    reset_admin_key: Annotated[
+        bool, typer.Option("--reset-admin-key", help="Print a new admin key, and exit.")
+    ] = False,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version, and exit."
+        ),
+    ] = False,
+) -> None:
+    """Serve Klondike Race: the browser client, the HTTP API and the WebSocket, on one port.
+
+    Examples:
+        klondike-server --lan
+        klondike-server --redis redis://localhost:6379 --workers 4
+        klondike-server --trusted-proxy 127.0.0.1 --log-format json
+    """
+    if context.invoked_subcommand:
+        _refuse_serving_flags(context)
+        return
+    place = chosen_place(context)
+    if reset_admin_key:
+        asyncio.run(_reset_admin_key(place))
+        return
+    if workers > 1 and isinstance(place, Path):
+        raise CommandError(
+            "SQLite serves one process; for --workers, pass --redis as well."
+            " klondike-server backup and restore move your data there."
+        )
+    if metrics_key is not None and len(metrics_key) < MIN_METRICS_KEY:
+        raise CommandError(f"--metrics-key takes at least {MIN_METRICS_KEY} characters.")
+    settings = Settings(
+        place=place,
+        deal_stock=deal_stock,
+        limit=_items(limit),
+        trusted_proxies=_items(trusted_proxy),
+        origins=_items(allow_origin),
+        keep=_items(keep),
+        metrics_key=metrics_key,
+        log_format=log_format,
+        log_level=log_level,
+    )
+    start_logging(log_format, log_level)
+    _start(settings, host or ("0.0.0.0" if lan else "127.0.0.1"), port, public_url, lan, workers)
+
+
+def _start(
+    settings: Settings, host: str, port: int, public_url: str | None, lan: bool, workers: int
+) -> None:
+    from klondike_server.address import Address, parse_public_url
+    from klondike_server.cli.listening import allow_many_sockets, announce, listen
+    from klondike_server.cli.process import run_server
+
+    try:
+        public = Address.of(parse_public_url(public_url)) if public_url else None
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+    allow_many_sockets()
+    with listen(host, port) as listener:
+        bound, port = listener.getsockname()[:2]
+        address = public or Address.listening_on(host, port)
+        on_ready = partial(announce, bound, port, address, lan)
+        run_server(settings, address, listener, on_ready)
+
+
+def _items(given: list[str] | None) -> list[str]:
+    """A repeatable flag, or its variable, may also list its values with commas."""
+    return [item.strip() for value in given or () for item in value.split(",") if item.strip()]
+
+
+def _refuse_serving_flags(context: typer.Context) -> None:
+    for option in context.params.keys() - {"data", "redis"}:
+        if on_command_line(context, option):
+            flag = option.replace("_", "-")
+            raise CommandError(f"--{flag} is for serving; {context.invoked_subcommand} has none.")
+
+
+async def _reset_admin_key(place: Place) -> None:
+    from klondike_server.community.operator import issue_admin_key
+
+    if isinstance(place, Path) and not place.is_dir():
+        raise CommandError(f"There is no data in {place}; pass the server's --data or --redis.")
+    store = store_at(place, serving=False)
+    await store.open()
+    try:
+        print(f"The admin key is now {await issue_admin_key(store, replacing=True)}")
+    finally:
+        await store.close()
