@@ -1,0 +1,183 @@
+"""What each address and each player has used of this process."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple, TypeAlias
+
+from klondike_engine.race.refusal import Refusal
+from klondike_server.counters import counted
+from klondike_server.limits.meter import Expiring, Meter
+from klondike_server.limits.settings import DEFAULTS, Limits, Rate
+
+KNOWN_SECONDS = 24 * 3600
+WRONG_CODES = frozenset({"unknown_race", "unknown_tournament", "unknown_ghost"})
+WRONG_KEYS = frozenset({"bad_token", "bad_key", "not_operator", "not_organiser"})
+
+Use: TypeAlias = Literal[
+    "messages",
+    "changes",
+    "requests",
+    "heavy_requests",
+    "players",
+    "links",
+    "races",
+    "tournaments",
+    "solver_seconds",
+    "guesses",
+]
+"""Counted under the limits USE_per_player and USE_per_address, where there are such."""
+
+_TOO_MUCH: dict[Use, str] = {
+    "messages": "Too many messages",
+    "changes": "Too many changes",
+    "requests": "Too many requests",
+    "heavy_requests": "Too many downloads and QR codes",
+    "players": "Too many new players",
+    "links": "Too many personal links",
+    "races": "Too many new races",
+    "tournaments": "Too many new tournaments",
+    "solver_seconds": "Too much work for the solver",
+    "guesses": "Too many wrong codes or keys",
+}
+
+
+class Caller(NamedTuple):
+    address: str
+    player: str | None = None
+
+
+class OverLimit(Refusal):
+    def __init__(self, limit: str, code: str, message: str, retry_after: int | None = None) -> None:
+        super().__init__(code, message)
+        self.limit = limit
+        self.retry_after = retry_after
+        counted.refusals[limit] += 1
+
+
+class Limiter:
+    def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
+        self.limits = limits
+        self.clock = clock
+        self._meters = {
+            name: Meter(rate)
+            for name in DEFAULTS
+            if isinstance(rate := getattr(limits, name), Rate)
+        }
+        self._moves = self._meters.get("moves_per_player")
+        self._known = Expiring()
+        self._sockets = 0
+        self._sockets_at: Counter[str] = Counter()
+        self._sockets_of: Counter[str] = Counter()
+
+    def spend(self, use: Use, caller: Caller, amount: float = 1) -> None:
+        """Count this against the player and the address; or refuse it, and count nothing."""
+        self.check(use, caller, amount)
+        self.charge(use, caller, amount)
+
+    def check(self, use: Use, caller: Caller, amount: float = 1) -> None:
+        now = self.clock()
+        for limit, key in self._accounts(use, caller):
+            if (wait := self._meters[limit].wait(key, amount, now)) > 0:
+                whose = "you" if limit.endswith("player") else "your network"
+                seconds = math.ceil(wait)
+                message = f"{_TOO_MUCH[use]} from {whose}; try again in {_spoken(seconds)}."
+                raise OverLimit(limit, "too_many", message, seconds)
+
+    def charge(self, use: Use, caller: Caller, amount: float = 1) -> None:
+        """For what is known only afterwards."""
+        now = self.clock()
+        for limit, key in self._accounts(use, caller):
+            self._meters[limit].spend(key, amount, now)
+
+    def allow_moves(self, player: str, count: int) -> int:
+        """How many of these moves may be made now."""
+        return count if self._moves is None else self._moves.take(player, count, self.clock())
+
+    @contextmanager
+    def guessing(self, caller: Caller, code: str) -> Iterator[None]:
+        """Around a look-up by a short code.
+
+        A caller who is out of guesses is refused right codes too, or they could go on guessing.
+        But a code that their address has already used tells them nothing, and stays open.
+        """
+        known = self.knows(caller.address, code)
+        if not known:
+            self.check("guesses", caller)
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code in WRONG_CODES:
+                self.charge("guesses", caller)
+            raise
+        if not known:
+            self.learn(caller.address, code)
+
+    def knows(self, address: str, code: str) -> bool:
+        return self._known.until.get(f"{address} {code:.64}", 0) > self.clock()
+
+    def learn(self, address: str, code: str) -> None:
+        if self.limits.guesses_per_address or self.limits.guesses_per_player:
+            now = self.clock()
+            self._known.put(f"{address} {code:.64}", now + KNOWN_SECONDS, now)
+
+    def judge(self, refusal: Refusal, address: str) -> Refusal:
+        """What to answer: a wrong key is a guess, and one too many is told to wait.
+
+        Keys are too long to guess, so a right one always works, whatever the neighbours have tried.
+        """
+        if refusal.code in WRONG_KEYS:
+            try:
+                self.spend("guesses", Caller(f"{address} keys"))
+            except OverLimit as over:
+                return over
+        return refusal
+
+    def open_socket(self, address: str) -> None:
+        if self._sockets >= self.limits.sockets:
+            raise OverLimit("sockets", "too_many", "The server is full; try again shortly.", 5)
+        if self._sockets_at[address] >= self.limits.sockets_per_address:
+            message = "Too many connections from your network; close some tabs."
+            raise OverLimit("sockets_per_address", "too_many", message, 5)
+        self.spend("requests", Caller(address))
+        self._sockets += 1
+        self._sockets_at[address] += 1
+
+    def close_socket(self, address: str) -> None:
+        self._sockets -= 1
+        _count_down(self._sockets_at, address)
+
+    def enter(self, player: str) -> None:
+        """A socket has said that it is this player's."""
+        if self._sockets_of[player] >= self.limits.sockets_per_player:
+            message = "You have too many connections open; close some tabs."
+            raise OverLimit("sockets_per_player", "too_many", message, 5)
+        self._sockets_of[player] += 1
+
+    def leave(self, player: str) -> None:
+        _count_down(self._sockets_of, player)
+
+    def _accounts(self, use: Use, caller: Caller) -> Iterator[tuple[str, str]]:
+        address, player = caller
+        if player is not None:
+            if (limit := f"{use}_per_player") in self._meters:
+                yield limit, player
+            if use == "guesses":
+                # Apart, so that a neighbour who guesses with no token shuts out no player.
+                address += " players"
+        if (limit := f"{use}_per_address") in self._meters:
+            yield limit, address
+
+
+def _count_down(counts: Counter[str], key: str) -> None:
+    counts[key] -= 1
+    if not counts[key]:
+        del counts[key]
+
+
+def _spoken(seconds: int) -> str:
+    if seconds == 1:
+        return "a second"
+    return f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
