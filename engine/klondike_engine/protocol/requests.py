@@ -15,6 +15,9 @@ class Hello(Struct, frozen=True, tag="hello"):
     """The first message. Without a token, the client is a spectator."""
 
     token: Secret | None = None
+    client: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,32}$")] | None = None
+    """Random, and the same on each reconnection: it tells a client's own late requests from
+    another tab's."""
 
 
 class Ping(Struct, frozen=True, tag="ping"):
@@ -34,6 +37,8 @@ class Join(AboutRace, frozen=True, tag="join"):
 
 
 class Ready(AboutRace, frozen=True, tag="ready"):
+    """Say that you are ready to start, or take that back."""
+
     ready: bool = True
 
 
@@ -42,8 +47,12 @@ class Leave(AboutRace, frozen=True, tag="leave"):
 
 
 class PlayMove(AboutRace, frozen=True, tag="move"):
+    """Answered by exactly one ``ack`` or ``reject``."""
+
     seq: Annotated[int, Meta(ge=-(2**53), le=2**53)]
+    """One more than the number of moves accepted or sent ahead before it."""
     move: str
+    """Like ``D``, ``7H>T3``, ``AS>F``, ``U`` or ``R``."""
 
 
 class Stop(AboutRace, frozen=True, tag="stop"):
@@ -59,23 +68,30 @@ class AskHint(AboutRace, frozen=True, tag="hint"):
 
 
 class React(AboutRace, frozen=True, tag="react"):
+    """Send a reaction to everyone in the race."""
+
     reaction: ReactionName
 
 
 class AddBot(AboutRace, frozen=True, tag="add_bot"):
+    """The host seats a house bot."""
+
     level: Id | None = None
+    """One of the levels in ``GET /api/options``."""
 
 
 class Remove(AboutRace, frozen=True, tag="remove"):
+    """The host takes a player or a bot out of the lobby."""
+
     player: Id
 
 
 class Start(AboutRace, frozen=True, tag="start"):
-    pass
+    """The host starts the countdown with those who are seated."""
 
 
 class Cancel(AboutRace, frozen=True, tag="cancel"):
-    pass
+    """The host calls the race off."""
 
 
 class Watch(AboutRace, frozen=True, tag="watch"):
@@ -90,7 +106,7 @@ class Watch(AboutRace, frozen=True, tag="watch"):
 
 
 class Unwatch(AboutRace, frozen=True, tag="unwatch"):
-    pass
+    """Stop following a race."""
 
 
 class Follow(Struct, frozen=True, tag="follow"):
@@ -100,6 +116,8 @@ class Follow(Struct, frozen=True, tag="follow"):
 
 
 class Unfollow(Struct, frozen=True, tag="unfollow"):
+    """Stop following a tournament."""
+
     tournament: Id
 
 
@@ -110,7 +128,7 @@ class Queue(Struct, frozen=True, tag="queue"):
 
 
 class Unqueue(Struct, frozen=True, tag="unqueue"):
-    pass
+    """Stop looking for a quick match."""
 
 
 Request: TypeAlias = (

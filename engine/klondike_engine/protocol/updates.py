@@ -23,6 +23,8 @@ ShownMove: TypeAlias = tuple[str, tuple[Card, ...]]
 
 
 class Welcome(Struct, frozen=True, tag="welcome"):
+    """The answer to ``hello``."""
+
     player: str | None
     """The player's id; None for a spectator."""
     seats: list[str]
@@ -33,6 +35,8 @@ class Welcome(Struct, frozen=True, tag="welcome"):
 
 
 class Pong(Struct, frozen=True, tag="pong"):
+    """The answer to ``ping``, once every earlier request has been carried out or refused."""
+
     sent: float
     now: int
 
@@ -47,11 +51,15 @@ class Racer(Struct, frozen=True):
 
 
 class RaceUpdate(Struct, frozen=True, tag="race"):
+    """The whole race: on joining or watching it, and whenever it changes."""
+
     race: str
     phase: Phase
     settings: Settings
     players: list[Racer]
+    """In the order of their seats."""
     commitment: str
+    """A SHA-256 hash of the seed, the rules and the layout, which the replay opens."""
     host: str | None
     url: str
     """The link to share. It lasts for every race of the series."""
@@ -61,6 +69,7 @@ class RaceUpdate(Struct, frozen=True, tag="race"):
     next: str | None
     """The race that follows this one, once there is one."""
     starts_at: int | None
+    """When the countdown ends, once it has begun."""
     ends_at: int | None
     """The deadline; once the race is closed, when that was."""
     date: int
@@ -88,21 +97,27 @@ class BoardUpdate(Struct, frozen=True, tag="board"):
     board: Board
     player: str
     start: Board
+    """The board before the first move."""
     history: list[ShownMove]
-    """With ``start``, all that the player has seen: enough to undo without asking."""
+    """Each move with the cards that it turned up: with ``start``, enough to undo without asking."""
     status: Status
     stuck: bool = False
 
 
 class Ack(Struct, frozen=True, omit_defaults=True, tag="ack"):
+    """The move is accepted, and stored."""
+
     race: str
     seq: int
     shown: tuple[Card, ...]
+    """The cards that it turned up: those drawn, top last, or the one uncovered."""
     stuck: bool = False
     """No progress is possible from here. With undo off, the game is lost."""
 
 
 class Reject(Struct, frozen=True, tag="reject"):
+    """The move is refused. It changed nothing, and its ``seq`` is still free."""
+
     race: str
     seq: int
     code: str
@@ -110,10 +125,13 @@ class Reject(Struct, frozen=True, tag="reject"):
 
 
 class Hint(Struct, frozen=True, tag="hint"):
+    """A move worth making, judged from the cards that the player has seen."""
+
     race: str
     seq: int
     """How many moves had been made in the position that the hint is for."""
     move: str | None
+    """None if nothing useful is left."""
 
 
 class Row(Struct, frozen=True):
@@ -121,19 +139,25 @@ class Row(Struct, frozen=True):
 
     id: str
     foundation: int
+    """How many cards are on the foundations."""
     face_down: int
+    """How many cards of the tableau are face down."""
     moves: int
     score: int
+    """The true score. Show a negative standard score as 0."""
     status: Status
     time: int | None
     """When the game was won, stopped or lost."""
     online: bool
     round_trip: int | None
+    """In milliseconds, as the player last reported it in a ``ping``."""
     order: list[int]
     """Compare entry by entry for the places as they stand: lower is better, equal is a tie."""
 
 
 class Progress(Struct, frozen=True, tag="progress"):
+    """How the players stand, in counts."""
+
     race: str
     players: list[Row]
     """The rows that changed; all of them when ``full``."""
@@ -141,6 +165,7 @@ class Progress(Struct, frozen=True, tag="progress"):
     """One more than the last frame's, unless ``full``."""
     full: bool
     watching: int
+    """How many spectators there are."""
     now: int
 
 
@@ -150,8 +175,11 @@ class Standing(Placing, frozen=True):
 
 
 class Result(Struct, frozen=True, tag="result"):
+    """The final places."""
+
     race: str
     standings: list[Standing]
+    """Best placed first."""
     ending: Ending
     series: Series
 
@@ -161,6 +189,7 @@ class Vantage(Struct, frozen=True, tag="vantage"):
 
     race: str
     boards: bool
+    """Whether boards are shown."""
     delay: float
     """Seconds behind the race."""
 
@@ -180,16 +209,19 @@ class Played(Struct, frozen=True, tag="played"):
     player: str
     seq: int
     moves: list[ShownMove]
+    """Each move with the cards that it turned up."""
 
 
 class Reaction(Struct, frozen=True, tag="reaction"):
+    """A player's reaction, sent to everyone in the race."""
+
     race: str
     player: str
     reaction: str
 
 
 class Queued(Struct, frozen=True, tag="queued"):
-    """Also sent unasked, on a return to the front of the queue after a rival's no-show."""
+    """You are in the queue. Also sent on a return to its front after a rival's no-show."""
 
     preset: str
 
@@ -201,6 +233,7 @@ class Offer(Struct, frozen=True, tag="offer"):
     bot: str
     """The level of house bot that suits their rating."""
     ghost: str | None
+    """A recorded game to race, if one suits."""
 
 
 class Matched(Struct, frozen=True, tag="matched"):
@@ -216,7 +249,7 @@ class Notice(Struct, frozen=True, tag="notice"):
 
 
 class Error(Struct, frozen=True, omit_defaults=True, tag="error"):
-    """Also the body of every HTTP error."""
+    """A request other than a move is refused, or the server has bad news. Nothing has changed."""
 
     code: str
     message: str
