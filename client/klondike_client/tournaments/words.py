@@ -32,7 +32,7 @@ def heading_lines(tournament: TournamentUpdate) -> list[str]:
     if tournament.phase == "running" and tournament.arena_ends_at is not None:
         lines.append(f"The arena has {_until(tournament, tournament.arena_ends_at)} left.")
     if tournament.awaiting is not None:
-        lines.append(_AWAITING[tournament.awaiting])
+        lines.append(_AWAITING.get(tournament.awaiting, "It is waiting for an organiser."))
     if tournament.co_organisers:
         lines.append(f"Co-organisers: {', '.join(map(str, tournament.co_organisers))}")
     return lines
