@@ -34,7 +34,13 @@ def command(
         str, typer.Option(help="The rules that a fresh deal is chosen for.")
     ] = DEFAULT_PRESET,
 ) -> None:
-    """Show every card of a deal, the face-down ones included."""
+    """Show every card of a deal, the face-down ones included.
+
+    Examples:
+        klondike deal easy
+        klondike deal pysol:24
+        klondike deal winnable --preset draw3 --json
+    """
     try:
         rules = preset_named(preset)
     except ValueError as error:

@@ -38,7 +38,13 @@ def command(
         str | None, typer.Option(help="Rules for whatever a deal does not say, such as draw3.")
     ] = None,
 ) -> None:
-    """Say whether each deal can be won with every card known, and find a win."""
+    """Say whether each deal can be won with every card known, and find a win.
+
+    Examples:
+        klondike solve deals.jsonl
+        klondike solve deals.jsonl --preset draw3 --max-seconds 2 --json
+        klondike deal pysol:24 --json | klondike solve -
+    """
     if max_seconds is None:
         max_seconds = DEFAULT_SECONDS if max_nodes is None else float("inf")
     if not max_seconds >= 0:

@@ -6,7 +6,17 @@ import typer
 
 from klondike_client.tournaments import entrants, rehearsing, results, running, setting_up
 
-command = typer.Typer(no_args_is_help=True, help="Create, run and rehearse tournaments.")
+_HELP = """Create, run and rehearse tournaments.
+
+Most of these need the desk link that create prints, as --desk or in KLONDIKE_DESK.
+
+Examples:
+    klondike tournament create --name "Spring Cup" --format swiss
+    klondike tournament import sign-ups.xlsx
+    klondike tournament start
+"""
+
+command = typer.Typer(no_args_is_help=True, help=_HELP)
 
 
 def _panel(title: str, *functions: Callable[..., None]) -> None:

@@ -18,7 +18,11 @@ from klondike_engine.race.verify import BadReplay, Verified, verify
 def command(
     file: Annotated[str, typer.Argument(help="A replay as JSON; - for standard input.")],
 ) -> None:
-    """Check a replay offline: its commitment, its deal, every move and the placings."""
+    """Check a replay offline: its commitment, its deal, every move and the placings.
+
+    Examples:
+        klondike verify replay.json
+    """
     try:
         content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
         verified = verify(_parsed(decoded(content)))

@@ -35,7 +35,11 @@ _Entrants: TypeAlias = Annotated[
 
 
 def entrants(file: _File, _: Annotated[bool, typer.Option("--json", hidden=True)] = False) -> None:
-    """Print what a list of entrants is understood to say, as JSON. Needs no server."""
+    """Print what a list of entrants is understood to say, as JSON. Needs no server.
+
+    Examples:
+        klondike tournament entrants sign-ups.xlsx
+    """
     print_json(
         [
             {"name": entrant.name, "seed": entrant.seed}
@@ -46,7 +50,11 @@ def entrants(file: _File, _: Annotated[bool, typer.Option("--json", hidden=True)
 
 
 def import_(file: _File, desk: AtDesk, as_json: AsJson = False) -> None:
-    """Add everyone in a list, or nobody if a row is at fault."""
+    """Add everyone in a list, or nobody if a row is at fault.
+
+    Examples:
+        klondike tournament import sign-ups.xlsx
+    """
     listed = _read(file)
     merely_in_order = all(entrant.seed == place for place, entrant in enumerate(listed, 1))
     if merely_in_order and desk.tournament.entrants:
@@ -63,7 +71,12 @@ def add(
     bot: Annotated[bool, typer.Option("--bot", help="Label them as programs.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Add entrants by name, and print their personal links."""
+    """Add entrants by name, and print their personal links.
+
+    Examples:
+        klondike tournament add North "South East"
+        klondike tournament add West --seed 1
+    """
     if len(names) > 1 and (seed, rating) != (None, None):
         raise CommandError("--seed and --rating are for one name. For several, import a list.")
     _add(desk, [acts.NewEntrant(name, seed, rating, bot) for name in names], as_json)
@@ -75,25 +88,41 @@ def rename(
     desk: AtDesk,
     as_json: AsJson = False,
 ) -> None:
-    """Change an entrant's name."""
+    """Change an entrant's name.
+
+    Examples:
+        klondike tournament rename North "North Star"
+    """
     found = find_entrant(desk.tournament, entrant)
     report(desk.act(acts.Rename(found.id, name)), as_json, f"{found.name} is now {name}.")
 
 
 def check_in(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
-    """Check an entrant in, or bring back one who is out."""
+    """Check an entrant in, or bring back one who is out.
+
+    Examples:
+        klondike tournament check-in North
+    """
     found = find_entrant(desk.tournament, entrant)
     report(desk.act(acts.CheckIn(found.id)), as_json, f"{found.name} is checked in.")
 
 
 def withdraw(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
-    """Take an entrant out. Their results so far stand."""
+    """Take an entrant out. Their results so far stand.
+
+    Examples:
+        klondike tournament withdraw North
+    """
     found = find_entrant(desk.tournament, entrant)
     report(desk.act(acts.Withdraw(found.id)), as_json, f"{found.name} is withdrawn.")
 
 
 def disqualify(entrant: _Entrant, desk: AtDesk, as_json: AsJson = False) -> None:
-    """Take an entrant out, and place them last."""
+    """Take an entrant out, and place them last.
+
+    Examples:
+        klondike tournament disqualify North
+    """
     found = find_entrant(desk.tournament, entrant)
     report(desk.act(acts.Disqualify(found.id)), as_json, f"{found.name} is disqualified.")
 
@@ -104,7 +133,12 @@ def links(
     qr: Annotated[bool, typer.Option("--qr", help="Draw each link as a QR code.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print personal links. Opened on another phone, one takes over a live seat."""
+    """Print personal links. Opened on another phone, one takes over a live seat.
+
+    Examples:
+        klondike tournament links
+        klondike tournament links North --qr
+    """
     result = _issue_links(desk, entrants)
     if as_json or not qr:
         report(result, as_json, *_link_lines(result))
@@ -122,7 +156,11 @@ def cards(
     ] = Path("cards.html"),
     as_json: AsJson = False,
 ) -> None:
-    """Save personal links as a page of QR cards to print."""
+    """Save personal links as a page of QR cards to print.
+
+    Examples:
+        klondike tournament cards --output cards.html
+    """
     result = _issue_links(desk, entrants)
     save(output, cards_page(desk.tournament.settings.name, result.links).encode(), secret=True)
     saved = f"Saved {counted(len(result.links), 'card')} as {output}. Print it from a browser."

@@ -50,7 +50,12 @@ def rehearse(
     level: Annotated[str, _choice(*LEVELS)] = DEFAULT_LEVEL,
     as_json: AsJson = False,
 ) -> None:
-    """Play a whole tournament with bots over real sockets."""
+    """Play a whole tournament with bots over real sockets.
+
+    Examples:
+        klondike tournament rehearse
+        klondike tournament rehearse --format double --bots 16 --pace 0
+    """
     if pace >= time_limit:
         raise CommandError("--time-limit must be longer than --pace, or no bot would ever move.")
     game = _SECONDS_TO_SIT_DOWN + countdown + min(time_limit, _MOVES_IN_A_GAME * pace)

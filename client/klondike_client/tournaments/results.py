@@ -39,7 +39,12 @@ def show(
     log: Annotated[bool, typer.Option("--log", help="Also what organisers have done.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Print the standings, the matches under way and who is missing."""
+    """Print the standings, the matches under way and who is missing.
+
+    Examples:
+        klondike tournament show
+        klondike tournament show --matches --log
+    """
     tournament = desk.tournament
     listed = (match for match in exports.paired(tournament) if matches or match.state != "done")
     lines = words.heading_lines(tournament)
@@ -53,7 +58,7 @@ def show(
 
 
 def export(
-    table: Annotated[Literal["standings", "matches"], typer.Argument()],
+    table: Annotated[Literal["standings", "matches"], typer.Argument(help="Which table.")],
     desk: AtDesk,
     output: Annotated[
         Path | None,
@@ -61,7 +66,12 @@ def export(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON in place of CSV.")] = False,
 ) -> None:
-    """Save the standings or the matches as CSV or JSON."""
+    """Save the standings or the matches as CSV or JSON.
+
+    Examples:
+        klondike tournament export standings --output standings.csv
+        klondike tournament export matches --json
+    """
     suffix = "" if output is None else output.suffix.lower()
     if suffix in (".xlsx", ".xls", ".ods"):
         raise CommandError("Name the file .csv or .json. Any spreadsheet opens the CSV.")
@@ -95,7 +105,12 @@ def correct(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Change a match's result, after showing what that undoes."""
+    """Change a match's result, after showing what that undoes.
+
+    Examples:
+        klondike tournament correct "North v South" --winner South
+        klondike tournament correct Final --draw --preview
+    """
     if [winner is not None, draw, bool(place)].count(True) > 1:
         raise CommandError("Pass only one of --winner, --draw and --place.")
     if winner is None and not (draw or place or absent):
@@ -131,7 +146,11 @@ def replay(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Have a match played again, after showing what that undoes."""
+    """Have a match played again, after showing what that undoes.
+
+    Examples:
+        klondike tournament replay "North v South"
+    """
     found = _played(desk, match)
     change = ["It is played again, on a new deal."]
     _carry_out(desk, ReplayMatch(found.id), found, change, preview, yes, as_json)

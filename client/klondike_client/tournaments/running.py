@@ -18,27 +18,48 @@ _CalledMatch: TypeAlias = Annotated[
 
 
 def start(desk: AtDesk, as_json: AsJson = False) -> None:
-    """Seed the field and call the first round."""
+    """Seed the field and call the first round.
+
+    Examples:
+        klondike tournament start
+        klondike tournament start --desk 'https://HOST/t/CODE/desk#KEY'
+    """
     report(desk.act(acts.Start()), as_json, "The tournament has started.")
 
 
 def pause(desk: AtDesk, as_json: AsJson = False) -> None:
-    """Call no more games, and stop the no-show and arena clocks."""
+    """Call no more games, and stop the no-show and arena clocks.
+
+    Examples:
+        klondike tournament pause
+    """
     report(desk.act(acts.Pause()), as_json, "Paused. Games under way go on.")
 
 
 def resume(desk: AtDesk, as_json: AsJson = False) -> None:
-    """Go on after a pause."""
+    """Go on after a pause.
+
+    Examples:
+        klondike tournament resume
+    """
     report(desk.act(acts.Resume()), as_json, "Resumed.")
 
 
 def start_round(desk: AtDesk, as_json: AsJson = False) -> None:
-    """With --manual-rounds, call the round that is waiting."""
+    """With --manual-rounds, call the round that is waiting.
+
+    Examples:
+        klondike tournament start-round
+    """
     report(desk.act(acts.StartRound()), as_json, "The round is called.")
 
 
 def release_final(desk: AtDesk, as_json: AsJson = False) -> None:
-    """With --final-hold, let the final be called."""
+    """With --final-hold, let the final be called.
+
+    Examples:
+        klondike tournament release-final
+    """
     report(desk.act(acts.ReleaseFinal()), as_json, "The final is released.")
 
 
@@ -50,13 +71,23 @@ def extend(
     ] = 60,
     as_json: AsJson = False,
 ) -> None:
-    """Give missing players more time to turn up."""
+    """Give missing players more time to turn up.
+
+    Examples:
+        klondike tournament extend --by 2m
+        klondike tournament extend North
+    """
     result = desk.act(acts.Extend(by, _called(desk, match)))
     report(result, as_json, f"The missing have {duration(by)} more.")
 
 
 def waive(desk: AtDesk, match: _CalledMatch = None, as_json: AsJson = False) -> None:
-    """Wait for missing players however long they take."""
+    """Wait for missing players however long they take.
+
+    Examples:
+        klondike tournament waive
+        klondike tournament waive "North v South"
+    """
     result = desk.act(acts.Waive(_called(desk, match)))
     report(result, as_json, "The no-show clock is off until you extend it.")
 
@@ -66,24 +97,40 @@ def announce(
     desk: AtDesk,
     as_json: AsJson = False,
 ) -> None:
-    """Show a message to every player and spectator."""
+    """Show a message to every player and spectator.
+
+    Examples:
+        klondike tournament announce "Round 3 starts at eight."
+    """
     report(desk.act(acts.Announce(" ".join(text))), as_json, "Announced.")
 
 
 def finish(desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
-    """End on the current standings, once the matches that have begun are decided."""
+    """End on the current standings, once the matches that have begun are decided.
+
+    Examples:
+        klondike tournament finish
+    """
     confirm(f"Finish {desk.tournament.settings.name} without playing the rest?", yes)
     report(desk.act(acts.Finish()), as_json, "No more matches will be called.")
 
 
 def cancel(desk: AtDesk, yes: Yes = False, as_json: AsJson = False) -> None:
-    """Call the whole tournament off."""
+    """Call the whole tournament off.
+
+    Examples:
+        klondike tournament cancel --yes
+    """
     confirm(f"Cancel {desk.tournament.settings.name}? It cannot be undone.", yes)
     report(desk.act(acts.Cancel()), as_json, "The tournament is cancelled.")
 
 
 def invite_organiser(desk: AtDesk, as_json: AsJson = False) -> None:
-    """Print a desk link for a co-organiser."""
+    """Print a desk link for a co-organiser.
+
+    Examples:
+        klondike tournament invite-organiser
+    """
     result = desk.act(acts.InviteOrganiser())
     report(result, as_json, f"The co-organiser's desk: {result.url}")
 
@@ -93,7 +140,11 @@ def revoke_organiser(
     desk: AtDesk,
     as_json: AsJson = False,
 ) -> None:
-    """Make a co-organiser's link useless."""
+    """Make a co-organiser's link useless.
+
+    Examples:
+        klondike tournament revoke-organiser 1
+    """
     if number not in desk.tournament.co_organisers:
         raise CommandError(
             f"There is no co-organiser {number}. `klondike tournament show` lists them."
@@ -109,13 +160,21 @@ def enable_caster(
     ] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Print a link that shows the boards of games called from now on."""
+    """Print a link that shows the boards of games called from now on.
+
+    Examples:
+        klondike tournament enable-caster --delay 30
+    """
     result = desk.act(acts.EnableCaster(Caster(delay)))
     report(result, as_json, f"The caster's link, which replaces any older one: {result.url}")
 
 
 def revoke_caster(desk: AtDesk, as_json: AsJson = False) -> None:
-    """Make the caster's link useless."""
+    """Make the caster's link useless.
+
+    Examples:
+        klondike tournament revoke-caster
+    """
     report(desk.act(acts.RevokeCaster()), as_json, "The caster's link no longer works.")
 
 

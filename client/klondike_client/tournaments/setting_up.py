@@ -44,7 +44,12 @@ def plan(
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
-    """Recommend a format for a field and the time available."""
+    """Recommend a format for a field and the time available.
+
+    Examples:
+        klondike tournament plan --players 24 --time 2h
+        klondike tournament plan --players 8 --time 90m --best-of 3
+    """
     settings = settings_with(changes(flags))
     request = PlanRequest(players, time, settings)
     plans = asyncio.run(call(endpoint_at(server), "/api/tournament-plans", Plans, request))
@@ -58,7 +63,12 @@ def plan(
 
 @with_setting_flags
 def create(server: _Server = DEFAULT_SERVER, as_json: AsJson = False, **flags: Any) -> None:
-    """Create a tournament, and print its public link and its desk link."""
+    """Create a tournament, and print its public link and its desk link.
+
+    Examples:
+        klondike tournament create --name "Spring Cup" --in-person
+        klondike tournament create --format swiss --rounds 5 --top-cut 4
+    """
     created = asyncio.run(new_tournament(endpoint_at(server), settings_with(changes(flags))))
     report(
         created,
@@ -82,7 +92,12 @@ def amend(
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
-    """Change some settings. Matches already called keep theirs."""
+    """Change some settings. Matches already called keep theirs.
+
+    Examples:
+        klondike tournament amend --time-limit 4m
+        klondike tournament amend --clear top-cut
+    """
     changed = changes(flags, clear)
     if not changed:
         raise CommandError("Name a setting to change, like --time-limit 4m.")

@@ -4,6 +4,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
+import typer
 
 from klondike_client import cli
 
@@ -21,14 +22,15 @@ class Ran(NamedTuple):
 
 @pytest.fixture(scope="session")
 def app():
-    return cli.build_app()
+    """Typer would otherwise work out the flags of every subcommand again for each call."""
+    return typer.main.get_command(cli.build_app(["tournament"]))
 
 
 @pytest.fixture
 def tournament(app, monkeypatch, capsys):
     """Runs ``klondike tournament``, which must succeed unless it is said that it ``fails``."""
     monkeypatch.delenv("KLONDIKE_DESK", raising=False)
-    monkeypatch.setattr(cli, "build_app", lambda: app)
+    monkeypatch.setattr(cli, "build_app", lambda _: app)
 
     def tournament(*arguments, typed="", fails=False):
         monkeypatch.setattr(sys, "argv", ["klondike", "tournament", *map(str, arguments)])
