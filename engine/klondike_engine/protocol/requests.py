@@ -91,7 +91,7 @@ class Start(AboutRace, frozen=True, tag="start"):
 
 
 class Cancel(AboutRace, frozen=True, tag="cancel"):
-    """The host calls the race off."""
+    """The host calls the race off, before it has started."""
 
 
 class Watch(AboutRace, frozen=True, tag="watch"):

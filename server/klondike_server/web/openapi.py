@@ -1,0 +1,238 @@
+"""The OpenAPI document, made from the routes' signatures.
+
+Litestar's own would describe errors that this server never sends, and close every set of names.
+"""
+
+import re
+from collections.abc import Iterator
+from http import HTTPStatus
+from itertools import groupby
+from types import NoneType
+from typing import Any, NamedTuple, get_args, get_origin
+
+import msgspec
+from litestar import Litestar, Response
+from litestar.handlers import HTTPRouteHandler
+from litestar.routes import HTTPRoute
+from litestar.typing import FieldDefinition
+
+from klondike_engine.protocol.tournaments import EntrantStatus, MatchState
+from klondike_engine.tournament.stage import Bracket
+from klondike_server.web import schemas
+from klondike_server.web.errors import STATUS
+from klondike_server.web.schemas import Schema
+
+_PREFIX = "#/components/schemas/"
+_ABOUT = (
+    "Races are played on the WebSocket at /ws, whose messages /api/schemas/request.json and"
+    " /api/schemas/update.json describe. Ignore fields that you do not know."
+)
+_KEYS = {
+    "token": "A player's token from `POST /api/players`, or an entrant's from a personal link.",
+    "organiser_key": "The fragment of a tournament's desk link.",
+    "admin_key": "The operator's key, which the server prints when it first starts.",
+}
+_PARAMETERS = {
+    "limit": "The most items on a page.",
+    "after": "The `next` of the page before.",
+    "live": "Of a delayed race, the counts as they are now, without boards.",
+    "preview": "Say what the act would undo, and do nothing.",
+    "day": "YYYY-MM-DD, in UTC; by default, today.",
+    "code": "The code in a race's link.",
+    "preset": "A named set of rules, from `GET /api/options`.",
+    "board": "In a path, `ratings` or `times`. In a query, a player whose board is wanted.",
+}
+_LIMITS = {"ge": "minimum", "le": "maximum", "max_items": "maxItems", "max_length": "maxLength"}
+_FILES = {
+    r"/qr(\.svg)?$": ("image/svg+xml", "string"),
+    r"\.csv$": ("text/csv", "string"),
+    r"\.json$": ("application/json", "object"),
+    "": ("text/plain", "string"),
+}
+"""The media type and the JSON type of an answer that a route encodes itself, by its path."""
+_UPLOADS = {"/api/entrant-lists": "The bytes of pasted text, a CSV file or an .xlsx file."}
+
+
+class Error(msgspec.Struct):
+    """The request changed nothing, unless the status is 5xx."""
+
+    code: str
+    message: str
+
+
+class ExportedStanding(msgspec.Struct):
+    id: str
+    name: str
+    bot: bool
+    place: int | None
+    points: float | None
+    tiebreaks: dict[str, float]
+    wins: int
+    draws: int
+    losses: int
+    status: EntrantStatus
+    seed: int | None
+    rating: float | None
+
+
+class ExportedMatch(msgspec.Struct):
+    match: str
+    round: int
+    title: str
+    stage: str
+    bracket: Bracket
+    state: MatchState
+    outcome: str | None
+    players: list[str]
+    """Their names. ``places`` and ``games_won`` are in the same order."""
+    places: list[int | None]
+    games_won: list[int]
+    winner: str | None
+    races: list[str]
+
+
+_EXPORTS = {"standings.json": list[ExportedStanding], "matches.json": list[ExportedMatch]}
+
+
+class _Route(NamedTuple):
+    path: str
+    method: str
+    handler: HTTPRouteHandler
+
+    @property
+    def body(self) -> Any:
+        """The class or union that it takes, or None."""
+        data = self.handler.parsed_fn_signature.parameters.get("data")
+        return data and data.annotation
+
+    @property
+    def answer(self) -> Any:
+        kind = self.handler.parsed_fn_signature.return_type.annotation
+        kind = get_args(kind)[0] if get_origin(kind) is Response else kind
+        return _EXPORTS.get(self.path.rpartition("/")[2], kind)
+
+
+def document(app: Litestar) -> Schema:
+    routes = sorted(_routes(app), key=lambda route: route[:2])
+    bodies = schemas.accepted([route.body for route in routes], _PREFIX)
+    answers = schemas.sent([*(route.answer for route in routes), Error], _PREFIX)
+    # A request is checked more strictly than an answer is promised, so a class may be here twice.
+    twice = bodies.named.keys() & answers.named.keys()
+    bodies = _renamed(bodies, {name: f"{name}Input" for name in twice})
+    answers = _renamed(answers, {n: re.sub(r"^Page_(.+)_$", r"\1Page", n) for n in answers.named})
+    paths: dict[str, Schema] = {}
+    for route, body, answer in zip(routes, bodies.roots, answers.roots[:-1], strict=True):
+        paths.setdefault(route.path, {})[route.method] = _operation(route, body, answer)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Klondike Race", "version": "1", "description": _ABOUT},
+        "servers": [{"url": "/"}],
+        "paths": paths,
+        "components": {
+            "schemas": dict(sorted((bodies.named | answers.named).items())),
+            "responses": {"Error": _error(answers.roots[-1])},
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer", "description": about}
+                for name, about in _KEYS.items()
+            },
+        },
+    }
+
+
+def _routes(app: Litestar) -> Iterator[_Route]:
+    for route in app.routes:
+        if isinstance(route, HTTPRoute):
+            for handler in route.route_handlers:
+                if handler.resolve_include_in_schema():
+                    for method in handler.http_methods - {"OPTIONS", "HEAD"}:
+                        yield _Route(route.path_format, method.lower(), handler)
+
+
+def _renamed(described: schemas.Schemas, names: dict[str, str]) -> schemas.Schemas:
+    for schema in (*described.roots, *described.named.values()):
+        for part in schemas.parts_of(schema):
+            if (name := part.get("$ref", "").removeprefix(_PREFIX)) in names:
+                part["$ref"] = _PREFIX + names[name]
+    named = {names.get(name, name): schema for name, schema in described.named.items()}
+    return schemas.Schemas(described.roots, named)
+
+
+def _operation(route: _Route, body: Schema, answer: Schema) -> Schema:
+    words = re.findall("[a-z]+", route.path.removeprefix("/api"))
+    status = route.handler.status_code
+    operation: Schema = {
+        "operationId": route.method + "".join(map(str.title, words)),
+        "summary": route.handler.summary,
+        "security": _security(route),
+        "parameters": list(_parameters(route)),
+        "responses": {
+            str(status): {"description": HTTPStatus(status).phrase, **_content(route, answer)},
+            "default": {"$ref": "#/components/responses/Error"},
+        },
+    }
+    if route.body is not None:
+        operation["requestBody"] = {
+            "required": NoneType not in get_args(route.body),
+            "content": {"application/json": {"schema": body}},
+        }
+    elif route.path in _UPLOADS:
+        operation["requestBody"] = {
+            "description": _UPLOADS[route.path],
+            "required": True,
+            "content": {"application/octet-stream": {}},
+        }
+    return operation
+
+
+def _content(route: _Route, answer: Schema) -> Schema:
+    if route.answer is NoneType:
+        return {}
+    media_type = "application/json"
+    if route.answer in (str, bytes):
+        media_type, kind = next(_FILES[end] for end in _FILES if re.search(end, route.path))
+        answer = {"type": kind}
+    return {"content": {media_type: {"schema": answer}}}
+
+
+def _security(route: _Route) -> list[dict[str, list[str]]]:
+    if not route.handler.security:
+        optional = "asker" in route.handler.parsed_fn_signature.parameters
+        return [{}, {"token": []}] if optional else []
+    if route.path.startswith("/api/admin"):
+        return [{"admin_key": []}]
+    return [{"organiser_key" if route.path.endswith(("/desk", "/acts")) else "token": []}]
+
+
+def _parameters(route: _Route) -> Iterator[Schema]:
+    provided = {"request", "data", *route.handler.resolve_dependencies()}
+    for name, field in route.handler.parsed_fn_signature.parameters.items():
+        if name not in provided:
+            yield {
+                "name": name,
+                "in": "path" if f"{{{name}}}" in route.path else "query",
+                "description": _PARAMETERS.get(name, f"The {name}'s id."),
+                "required": not field.has_default,
+                "schema": _parameter_schema(field),
+            }
+
+
+def _parameter_schema(field: FieldDefinition) -> Schema:
+    # A query has no null: the parameter is left out.
+    kind = get_args(field.annotation)[0] if field.is_optional else field.annotation
+    schema = msgspec.json.schema(kind)
+    for ours, theirs in _LIMITS.items():
+        if (limit := getattr(field.kwarg_definition, ours, None)) is not None:
+            schema[theirs] = limit
+    if field.has_default and field.default is not None:
+        schema["default"] = field.default
+    return schema
+
+
+def _error(schema: Schema) -> Schema:
+    statuses = groupby(sorted(STATUS, key=STATUS.__getitem__), STATUS.__getitem__)
+    lines = [f"- {status}: {', '.join(codes)}" for status, codes in statuses]
+    about = ["An error. The statuses of its codes:", "", *lines, "- 500: internal"]
+    return {
+        "description": "\n".join([*about, "- 409: any other"]),
+        "content": {"application/json": {"schema": schema}},
+    }
