@@ -4,6 +4,17 @@ The store knows nothing of races, and nothing above it knows which store it has.
 """
 
 from klondike_server.store.store import Listener, Store, StoreError
-from klondike_server.store.write import FOREVER, Claim, Conflict, Entry, Write
+from klondike_server.store.write import FOREVER, Append, Claim, Conflict, Entry, Reason, Write
 
-__all__ = ["FOREVER", "Claim", "Conflict", "Entry", "Listener", "Store", "StoreError", "Write"]
+__all__ = [
+    "FOREVER",
+    "Append",
+    "Claim",
+    "Conflict",
+    "Entry",
+    "Listener",
+    "Reason",
+    "Store",
+    "StoreError",
+    "Write",
+]

@@ -3,9 +3,8 @@
 -- memory refuse the script before it starts, rather than halfway.
 
 local call = redis.call
-local keys, channels, process = ARGV[1], ARGV[2], ARGV[3]
-local outage, lease = tonumber(ARGV[4]), tonumber(ARGV[5])
-local number, writes, renew, claim_up_to = unpack(cmsgpack.unpack(ARGV[6]))
+local keys, channels, process, outage, lease, number, writes, renew, claim_up_to, appends, ear,
+  unheard = unpack(cmsgpack.unpack(ARGV[1]))
 local clock, gates, jobs, claims = keys .. 'clock', keys .. 'gates', keys .. 'jobs', keys .. 'claims'
 local RECEIPT_SECONDS = 30 * 24 * 3600
 
@@ -26,6 +25,60 @@ if gap >= 0 and gap <= outage then
 end
 call('HSET', clock, 'now', now, 'wall', wall)
 local stamp = struct.pack('>I6', now)
+
+-- Which of these channels another process listens to. The writer is itself a listener of all but
+-- the `unheard`, for as long as the connection that also listens to `ear` lasts.
+local function overheard(names)
+  local asked = { channels .. ear }
+  for i, name in ipairs(names) do
+    asked[i + 1] = channels .. name
+  end
+  local counts, found = call('PUBSUB', 'NUMSUB', unpack(asked)), {}
+  for i, name in ipairs(names) do
+    found[name] = counts[2 * i + 2] > (unheard[name] and 0 or counts[2])
+  end
+  return found
+end
+
+local function publish(channel, news, notice)
+  call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
+end
+
+local function append_all()
+  local names, shuts = {}, {}
+  for _, append in ipairs(appends) do
+    if not shuts[append[1]] then
+      names[#names + 1], shuts[append[1]] = append[1], 0
+    end
+  end
+  for i, time in ipairs(call('HMGET', gates, unpack(names))) do
+    shuts[names[i]] = tonumber(time or 0)
+  end
+  local logs, wanted, news, refused = keys .. 'log:', overheard(names), {}, {}
+  for i, append in ipairs(appends) do
+    local gate, log, version, contents = append[1], append[2], append[3], append[4]
+    if shuts[gate] <= now then
+      refused[#refused + 1] = { i - 1, 'gate' }
+    else
+      -- Pushing tells the length, and taking back the rare mistake is cheaper than always asking.
+      local key, length = logs .. log, 0
+      for n = 1, #contents do
+        length = call('RPUSH', key, stamp .. contents[n])
+      end
+      if length - #contents ~= version then
+        call('RPOP', key, #contents)
+        refused[#refused + 1] = { i - 1, 'version' }
+      elseif wanted[gate] then
+        news[gate] = news[gate] or {}
+        table.insert(news[gate], { log, version, contents })
+      end
+    end
+  end
+  for channel, appended in pairs(news) do
+    publish(channel, appended, '')
+  end
+  return refused
+end
 
 local function refusal(claim, gate, expect, holds)
   if claim[1] and call('HGET', claims, claim[1]) ~= claim[2] then
@@ -51,10 +104,10 @@ local function schedule(job, due)
   call('HDEL', claims, job)
 end
 
-local function change(claim, appends, erased_logs, records, listed, ranked, unlisted, shutting,
+local function change(claim, additions, erased_logs, records, listed, ranked, unlisted, shutting,
                       delays, times, hearers, notice)
   local versions, news = {}, {}
-  for i, append in ipairs(appends) do
+  for i, append in ipairs(additions) do
     local log, contents, length = append[1], append[2], 0
     for _, content in ipairs(contents) do
       length = call('RPUSH', keys .. 'log:' .. log, stamp .. content)
@@ -98,12 +151,15 @@ local function change(claim, appends, erased_logs, records, listed, ranked, unli
   for job, due in pairs(times) do
     schedule(job, due)
   end
-  for _, channel in ipairs(hearers) do
-    call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
+  for channel, wanted in pairs(hearers[1] and overheard(hearers) or {}) do
+    if wanted then
+      publish(channel, news, notice)
+    end
   end
   return versions
 end
 
+local refused = appends[1] and append_all() or {}
 local outcomes = {}
 for i, write in ipairs(writes) do
   outcomes[i] = refusal(unpack(write, 1, 4)) or change(write[1], unpack(write, 5, 15))
@@ -115,17 +171,23 @@ for _, claim in ipairs(renew) do
   end
 end
 
-local claimed = {}
-if claim_up_to > 0 then
+local function next_due()
+  return tonumber(call('ZRANGE', jobs, 0, 0, 'WITHSCORES')[2] or -1)
+end
+
+local claimed, due = {}, next_due()
+if claim_up_to > 0 and due >= 0 and due <= now then
   claimed = call('ZRANGE', jobs, '-inf', now, 'BYSCORE', 'LIMIT', 0, claim_up_to)
   for _, job in ipairs(claimed) do
     call('ZADD', jobs, now + lease, job)
     call('HSET', claims, job, process .. ':' .. number)
   end
+  due = next_due()
 end
-local next_due = tonumber(call('ZRANGE', jobs, 0, 0, 'WITHSCORES')[2] or -1)
 
-local receipt = cmsgpack.pack({ now, outcomes, claimed, next_due })
+local receipt = cmsgpack.pack({ now, wall, outcomes, claimed, due, refused })
 call('HSET', last, 'number', number, 'receipt', receipt)
-call('EXPIRE', last, RECEIPT_SECONDS)
+if not last_number or number % 1000 == 0 then
+  call('EXPIRE', last, RECEIPT_SECONDS)
+end
 return receipt

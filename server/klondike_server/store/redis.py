@@ -1,6 +1,8 @@
 """The store for many processes: Redis 7 or later, or Valkey, as one node."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
+from hashlib import sha1
 from importlib.resources import files
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -8,9 +10,10 @@ from urllib.parse import urlsplit
 import msgpack
 from msgspec.structs import astuple
 from redis.asyncio import BlockingConnectionPool, ConnectionPool, Redis
+from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import NoScriptError, RedisError
 
 from klondike_server.store.redis_news import RedisNews
 from klondike_server.store.store import (
@@ -27,6 +30,8 @@ from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Receipt, W
 KEYS = "klondike:"
 REPLY_SECONDS = 5
 _STAMP_BYTES = 6
+_SCRIPT = (files(__package__) / "commit.lua").read_bytes()
+_SCRIPT_HASH = sha1(_SCRIPT, usedforsecurity=False).hexdigest()
 
 
 class RedisStore(Store):
@@ -45,7 +50,7 @@ class RedisStore(Store):
             pool = BlockingConnectionPool.from_url(
                 url, max_connections=16, timeout=None, socket_timeout=REPLY_SECONDS, **options
             )
-            subscribers = ConnectionPool.from_url(url, socket_timeout=None, **options)
+            unhurried = ConnectionPool.from_url(url, socket_timeout=None, **options)
         except ValueError:
             raise StoreError(
                 "--redis takes an address like redis://localhost:6379 or rediss://host:6380/0."
@@ -53,11 +58,13 @@ class RedisStore(Store):
         parts = urlsplit(url)
         self._place = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
         self._redis = Redis.from_pool(pool)
-        # This sends the script again whenever a restarted Redis has forgotten it.
-        self._commit = self._redis.register_script((files(__package__) / "commit.lua").read_text())
+        # Commits have a connection of their own: going through the pool doubles their cost.
+        self._committing: AbstractConnection = unhurried.make_connection()  # type: ignore[no-untyped-call]
+        # Lua's MessagePack predates the binary type, so bytes travel as strings.
+        self._packer = msgpack.Packer(use_bin_type=False, default=astuple)
         # Channels, unlike keys, are shared by all of a Redis's databases.
         self._channels = f"{KEYS}{pool.connection_kwargs.get('db', 0)}:"
-        self._news = RedisNews(subscribers, self._channels, self._heard, self._subscribed)
+        self._news = RedisNews(unhurried, self._channels, self._heard, self._subscribed)
 
     def listen(self, channel: str, listener: Listener) -> None:
         super().listen(channel, listener)
@@ -83,6 +90,10 @@ class RedisStore(Store):
             if int(str(version).partition(".")[0]) < 7:
                 raise StoreError(f"{self._place} is version {version}; 7 or later is needed.")
             found = await self._redis.set(f"{KEYS}format", FORMAT, nx=True, get=True)
+            if found and not found.isdigit():
+                raise StoreError(
+                    f"{self._place} holds an unfinished restore; run klondike-server restore again."
+                )
             check_format(int(found or FORMAT), self._place)
         except (RedisError, OSError, TypeError, StoreError) as error:
             await self._disconnect()
@@ -95,20 +106,38 @@ class RedisStore(Store):
         self._tasks.start(self._news.listen_forever())
 
     async def _disconnect(self) -> None:
+        await self._committing.disconnect(nowait=True)
         await self._redis.aclose()
 
     async def _apply(self, batch: Batch) -> Receipt:
+        channels = {append.gate for append in batch.appends}
+        channels.update(*(write.channels for write in batch.writes))
+        ear, unheard = self._news.hearing(channels)
         writes = [_for_lua(write) for write in batch.writes]
-        # Lua's MessagePack predates the binary type, so bytes travel as strings.
-        packed = msgpack.packb(
-            (batch.number, writes, batch.renew, batch.claim_up_to), use_bin_type=False
-        )
-        reply = await self._commit(
-            args=(KEYS, self._channels, self.process, OUTAGE_MS, LEASE_MS, packed)
-        )
-        now, outcomes, claimed, next_due = msgpack.unpackb(reply)
+        settings = (KEYS, self._channels, self.process, OUTAGE_MS, LEASE_MS)
+        work = (batch.number, writes, batch.renew, batch.claim_up_to, batch.appends)
+        packed = self._packer.pack((*settings, *work, ear, dict.fromkeys(unheard, True)))
+        try:
+            reply = await self._call("EVALSHA", _SCRIPT_HASH, 0, packed)
+        except NoScriptError:
+            # A restarted Redis has forgotten it.
+            reply = await self._call("EVAL", _SCRIPT, 0, packed)
+        self._news.let_go()
+        now, wall, outcomes, claimed, due, refused = msgpack.unpackb(reply)
         claims = [Claim(job, f"{self.process}:{batch.number}") for job in claimed]
-        return Receipt(now, outcomes, claims, FOREVER if next_due < 0 else next_due)
+        return Receipt(now, wall, outcomes, claims, FOREVER if due < 0 else due, dict(refused))
+
+    async def _call(self, *command: str | bytes | int) -> bytes:
+        connection = self._committing
+        try:
+            async with asyncio.timeout(REPLY_SECONDS):
+                await connection.send_command(*command, check_health=False)
+                return cast("bytes", await connection.read_response())
+        except self.outage_errors as error:
+            if not isinstance(error, NoScriptError):
+                # After a failover, the address may lead to a new primary.
+                await connection.disconnect(nowait=True)
+            raise
 
     async def _read(self, logs: Mapping[str, int]) -> list[list[Entry]]:
         async with self._redis.pipeline(transaction=len(logs) > 1) as together:

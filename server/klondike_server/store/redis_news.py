@@ -1,6 +1,8 @@
 """One Redis pub/sub connection that notices when it has died, and comes back."""
 
 import asyncio
+import secrets
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
@@ -30,22 +32,46 @@ class RedisNews:
         self._heard = heard
         self._subscribed = subscribed
         self._channels: set[str] = set()
+        self._leaving: set[str] = set()
         self._commands: asyncio.Queue[tuple[str, ...]] = asyncio.Queue()
+        self._ear = ""
+        """A channel that only the current connection listens to: proof to Redis that it lives."""
+        self._unconfirmed: Counter[str] = Counter()
 
     def subscribe(self, channel: str) -> None:
+        self._leaving.discard(channel)
         self._channels.add(channel)
-        self._commands.put_nowait(("SUBSCRIBE", self._prefix + channel))
+        self._ask_for(channel)
 
     def unsubscribe(self, channel: str) -> None:
-        self._channels.discard(channel)
-        self._commands.put_nowait(("UNSUBSCRIBE", self._prefix + channel))
+        """It takes effect at ``let_go``."""
+        self._leaving.add(channel)
+
+    def hearing(self, channels: set[str]) -> tuple[str, set[str]]:
+        """The connection's own channel, and those of ``channels`` that it may not be listening to.
+
+        It listens to the rest until ``let_go``, or until it has lost its own channel too. That is
+        how a commit can tell whether any other process is listening.
+        """
+        return self._ear, (channels - self._channels) | (self._unconfirmed.keys() & channels)
+
+    def let_go(self) -> None:
+        while self._leaving:
+            channel = self._leaving.pop()
+            self._channels.discard(channel)
+            self._commands.put_nowait(("UNSUBSCRIBE", self._prefix + channel))
+
+    def _ask_for(self, channel: str) -> None:
+        self._unconfirmed[channel] += 1
+        self._commands.put_nowait(("SUBSCRIBE", self._prefix + channel))
 
     async def listen_forever(self) -> None:
         while True:
             connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-            self._commands = asyncio.Queue()
-            for channel in self._channels:
-                self.subscribe(channel)
+            self._commands, self._unconfirmed = asyncio.Queue(), Counter()
+            self._ear = f"ear/{secrets.token_hex(8)}"
+            for channel in (self._ear, *self._channels):
+                self._ask_for(channel)
             try:
                 await connection.connect()
                 async with asyncio.TaskGroup() as both:
@@ -74,7 +100,11 @@ class RedisNews:
             if reply[0] == b"message":
                 self._heard(self._channel(reply[1]), reply[2])
             elif reply[0] == b"subscribe":
-                self._subscribed(self._channel(reply[1]))
+                channel = self._channel(reply[1])
+                self._unconfirmed[channel] -= 1
+                if not self._unconfirmed[channel]:
+                    del self._unconfirmed[channel]
+                self._subscribed(channel)
 
     def _channel(self, name: bytes) -> str:
         return name.decode().removeprefix(self._prefix)

@@ -5,15 +5,16 @@ import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
-from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Reason, Receipt, Write
+from klondike_server.store.write import FOREVER, Append, Batch, Claim, Entry, Reason, Receipt, Write
 
 DATABASE = "klondike.sqlite3"
 
-_SCHEMA = f"""
+SCHEMA = f"""
 BEGIN;
 CREATE TABLE clock (now INTEGER NOT NULL, wall INTEGER NOT NULL, position INTEGER NOT NULL);
 INSERT INTO clock VALUES (0, 0, 0);
@@ -33,7 +34,23 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 
+APPENDS_AT_ONCE = 64
+
 T = TypeVar("T")
+
+
+@cache
+def _appending(count: int) -> str:
+    """One statement for many appends, since each statement makes two threads trade Python's lock.
+
+    If any one's conditions fail, its stamp is NULL, and the schema refuses them all.
+    """
+    return f"""
+        INSERT INTO entries SELECT column2, column3 + 1, (
+            SELECT ?1 FROM gates WHERE gate = column1 AND shuts > ?1
+            AND column3 = coalesce((SELECT max(version) FROM entries WHERE log = column2), 0)
+        ), column4 FROM (VALUES {", ".join(["(?, ?, ?, ?)"] * count)})
+    """
 
 
 class SqliteStore(Store):
@@ -78,15 +95,21 @@ class SqliteStore(Store):
                 f"Another server is using {self._directory}; pass another --data directory,"
                 " or use --redis to run several."
             ) from None
-        self._db = sqlite3.connect(self._directory / DATABASE, isolation_level=None)
+        self._db = sqlite3.connect(
+            self._directory / DATABASE, isolation_level=None, cached_statements=256
+        )
         self._connections.append(self._db)
         found = self._db.execute("PRAGMA user_version").fetchone()[0]
         check_format(found or FORMAT, str(self._directory))
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        # Each seat in play has a page of its own, which is copied once for each checkpoint.
+        self._db.execute("PRAGMA wal_autocheckpoint = 8000")
+        self._db.execute("PRAGMA cache_size = -65536")
         if not found:
-            self._db.executescript(_SCHEMA)
+            self._db.executescript(SCHEMA)
 
     async def _disconnect(self) -> None:
         while self._connections:
@@ -100,28 +123,63 @@ class SqliteStore(Store):
         db = self._db
         with db:
             db.execute("BEGIN IMMEDIATE")
-            now, last_wall = db.execute("SELECT now, wall FROM clock").fetchone()
             wall = time.time_ns() // 1_000_000
-            if 0 <= wall - last_wall <= OUTAGE_MS:
-                now += wall - last_wall
-            db.execute("UPDATE clock SET now = ?, wall = ?", (now, wall))
+            (now,) = db.execute(
+                "UPDATE clock SET now = now + iif(?1 - wall BETWEEN 0 AND ?2, ?1 - wall, 0),"
+                " wall = ?1 RETURNING now",
+                (wall, OUTAGE_MS),
+            ).fetchall()[0]
 
+            refused = self._append_all(batch.appends, now)
             outcomes = [self._refusal(w, now) or self._change(w, now) for w in batch.writes]
 
-            db.executemany(
-                "UPDATE jobs SET due = ? WHERE job = ? AND token = ?",
-                [(now + LEASE_MS, *claim) for claim in batch.renew],
-            )
-            due = db.execute(
-                "SELECT job FROM jobs WHERE due <= ? ORDER BY due LIMIT ?", (now, batch.claim_up_to)
-            )
-            claims = [Claim(job, f"{self.process}:{batch.number}") for (job,) in due.fetchall()]
-            db.executemany(
-                "UPDATE jobs SET due = ?, token = ? WHERE job = ?",
-                [(now + LEASE_MS, token, job) for job, token in claims],
-            )
-            (next_due,) = db.execute("SELECT min(due) FROM jobs").fetchone()
-        return Receipt(now, outcomes, claims, FOREVER if next_due is None else next_due)
+            if batch.renew:
+                db.executemany(
+                    "UPDATE jobs SET due = ? WHERE job = ? AND token = ?",
+                    [(now + LEASE_MS, *claim) for claim in batch.renew],
+                )
+            claims: list[Claim] = []
+            if (next_due := self._next_due()) <= now and batch.claim_up_to:
+                claims = self._claim(batch, now)
+                next_due = self._next_due()
+        return Receipt(now, wall, outcomes, claims, next_due, refused)
+
+    def _next_due(self) -> int:
+        (due,) = self._db.execute("SELECT min(due) FROM jobs").fetchone()
+        return FOREVER if due is None else int(due)
+
+    def _claim(self, batch: Batch, now: int) -> list[Claim]:
+        due = self._db.execute(
+            "SELECT job FROM jobs WHERE due <= ? ORDER BY due LIMIT ?", (now, batch.claim_up_to)
+        )
+        claims = [Claim(job, f"{self.process}:{batch.number}") for (job,) in due.fetchall()]
+        self._db.executemany(
+            "UPDATE jobs SET due = ?, token = ? WHERE job = ?",
+            [(now + LEASE_MS, token, job) for job, token in claims],
+        )
+        return claims
+
+    def _append_all(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
+        single = [place for place, append in enumerate(appends) if len(append.entries) == 1]
+        one_by_one = [place for place, append in enumerate(appends) if len(append.entries) != 1]
+        for start in range(0, len(single), APPENDS_AT_ONCE):
+            places = single[start : start + APPENDS_AT_ONCE]
+            values: list[object] = [now]
+            for place in places:
+                append = appends[place]
+                values += append.gate, append.log, append.version, append.entries[0]
+            try:
+                self._db.execute(_appending(len(places)), values)
+            except sqlite3.IntegrityError:
+                one_by_one += places
+        refused = {}
+        for place in one_by_one:
+            write = appends[place].in_full()
+            if reason := self._refusal(write, now):
+                refused[place] = reason
+            else:
+                self._change(write, now)
+        return refused
 
     def _refusal(self, write: Write, now: int) -> Reason | None:
         if write.claim and not self._exists("jobs WHERE job = ? AND token = ?", *write.claim):

@@ -6,23 +6,42 @@ import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
-from klondike_server.store.write import Batch, Claim, Conflict, Entry, Receipt, Write
+from klondike_server.counters import counted
+from klondike_server.store.write import (
+    Append,
+    Batch,
+    Claim,
+    Conflict,
+    Entry,
+    Reason,
+    Receipt,
+    Write,
+)
 from klondike_server.tasks import Tasks
 
 FORMAT = 1
 """The version of everything stored."""
 TICK_MS = 500
-OUTAGE_MS = 3000
+OUTAGE_MS = 1000
 """A longer gap between ticks was an outage, and the clock does not count it."""
+AWAY_SECONDS = 3.0
+"""A store that has not answered for this long is reported as away."""
 LEASE_MS = 3000
 """How long a claim outlives its process. A living claimant renews it at every tick."""
 MAX_WRITES = 1000
+GATHER_SECONDS_PER_CHANNEL = 0.00002
+MAX_GATHER_SECONDS = 0.005
+"""A commit costs as much as ten moves, so a process with many races lets moves gather for a moment
+between commits. A quiet one has nothing to wait for."""
 JOBS_AT_ONCE = 8
 """Past this, a commit claims one more job and no more, so that a rush of them holds up no moves."""
 
 T = TypeVar("T")
+RunJob: TypeAlias = Callable[[Claim], Coroutine[None, None, None]]
+Appended: TypeAlias = Callable[[int, Reason | None], None]
+"""Given the clock, and why nothing was stored if it was not."""
 logger = logging.getLogger(__name__)
 
 
@@ -51,11 +70,15 @@ class Store(ABC):
         self.process = secrets.token_hex(8)
         self._listeners: dict[str, Listener] = {}
         self._waiting: list[tuple[Write, asyncio.Future[int] | None]] = []
-        self._wake = asyncio.Event()
+        self._appends: list[Append] = []
+        self._appended: list[Appended] = []
+        self._pausing: asyncio.Future[None] | None = None
+        self._gathering = False
         self._batches = 0
         self._confirmed = (0, time.monotonic())
+        self._wall = 0
         self._failing = False
-        self._run_job: Callable[[Claim], Coroutine[None, None, None]] | None = None
+        self._run_job: RunJob | None = None
         self._claims: set[Claim] = set()
         self._renewed_at = 0
         self._tasks = Tasks()
@@ -85,8 +108,13 @@ class Store(ABC):
         return self._confirmed[0]
 
     @property
+    def date(self) -> int:
+        """Unix seconds by the store's calendar, so that a server with a wrong one does no harm."""
+        return int(self._wall / 1000 + time.monotonic() - self._confirmed[1])
+
+    @property
     def available(self) -> bool:
-        return not self._failing and time.monotonic() - self._confirmed[1] < OUTAGE_MS / 1000
+        return not self._failing and time.monotonic() - self._confirmed[1] < AWAY_SECONDS
 
     def commit(self, write: Write) -> Awaitable[int]:
         """Store a write and give the clock it was stamped with, or raise Conflict.
@@ -95,19 +123,33 @@ class Store(ABC):
         """
         stored = asyncio.get_running_loop().create_future()
         self._waiting.append((write, stored))
-        self._wake.set()
+        self._wake()
         return stored
+
+    def append(self, append: Append, then: Appended) -> None:
+        """Like ``commit``, without the cost of a task to wait in."""
+        self._appends.append(append)
+        self._appended.append(then)
+        if self._pausing is not None and not self._gathering:
+            self._wake()
 
     def announce(self, channel: str, notice: bytes) -> None:
         """Send a notice, unless the store is away: it would be stale by its return."""
         if self.available:
             self._waiting.append((Write(channels=[channel], notice=notice), None))
-            self._wake.set()
+            self._wake()
 
-    def work(self, run_job: Callable[[Claim], Coroutine[None, None, None]]) -> None:
+    def work(self, run_job: RunJob) -> None:
         """Claim due jobs from now on. One that ends without a write under its claim comes back."""
         self._run_job = run_job
-        self._wake.set()
+        self._wake()
+
+    async def rest(self) -> None:
+        """Claim no more jobs, and hand back those in hand, so that none waits out its lease."""
+        self._run_job = None
+        await self.commit(Write())  # The batch in flight may still bring claims.
+        handed = [self.commit(Write(claim=claim, jobs={claim.job: 0})) for claim in self._claims]
+        await asyncio.gather(*handed, return_exceptions=True)
 
     def listen(self, channel: str, listener: Listener) -> None:
         self._listeners[channel] = listener
@@ -142,59 +184,87 @@ class Store(ABC):
             pause = min(pause * 2, TICK_MS / 1000)
 
     async def _commit_forever(self) -> None:
-        loop = asyncio.get_running_loop()
         while True:
-            await self._wake.wait()
-            self._wake.clear()
+            began = time.monotonic()
             receipt = await self._commit_waiting()
-            pause = min(receipt.next_due - receipt.now, TICK_MS) if self._run_job else TICK_MS
-            if not self._waiting:
-                alarm = loop.call_later(pause / 1000, self._wake.set)
-                await self._wake.wait()
-                alarm.cancel()
-            self._wake.set()
+            gather = min(len(self._listeners) * GATHER_SECONDS_PER_CHANNEL, MAX_GATHER_SECONDS)
+            if not self._waiting and (gather := began + gather - time.monotonic()) >= 0.001:
+                await self._pause(gather, gathering=True)
+            if not self._waiting and not self._appends:
+                pause = min(receipt.next_due - receipt.now, TICK_MS) if self._run_job else TICK_MS
+                await self._pause(pause / 1000, gathering=False)
+
+    async def _pause(self, seconds: float, *, gathering: bool) -> None:
+        """A write cuts a pause short, and so does an append unless they are ``gathering``."""
+        loop = asyncio.get_running_loop()
+        self._pausing, self._gathering = loop.create_future(), gathering
+        alarm = loop.call_later(seconds, self._wake)
+        try:
+            await self._pausing
+        finally:
+            self._pausing = None
+            alarm.cancel()
+
+    def _wake(self) -> None:
+        if self._pausing is not None and not self._pausing.done():
+            self._pausing.set_result(None)
 
     async def _commit_waiting(self) -> Receipt:
         waiting, self._waiting = self._waiting[:MAX_WRITES], self._waiting[MAX_WRITES:]
+        appends, self._appends = self._appends[:MAX_WRITES], self._appends[MAX_WRITES:]
+        appended, self._appended = self._appended[:MAX_WRITES], self._appended[MAX_WRITES:]
         renew: list[Claim] = []
-        if self.now - self._renewed_at >= TICK_MS:
-            renew, self._renewed_at = list(self._claims), self.now
+        if (now := self.now) - self._renewed_at >= TICK_MS:
+            renew, self._renewed_at = list(self._claims), now
         self._batches += 1
         writes = [write for write, _ in waiting]
         room = max(JOBS_AT_ONCE - len(self._claims), 1)
-        batch = Batch(self._batches, writes, renew, room if self._run_job else 0)
+        batch = Batch(self._batches, writes, renew, room if self._run_job else 0, appends)
+        began = time.monotonic()
         # A batch of unknown outcome is repeated until it is known, and never reported as refused.
         receipt = await self._persist(lambda: self._apply(batch), writing=True)
-        self._confirmed = (receipt.now, time.monotonic())
+        self._confirmed, self._wall = (receipt.now, time.monotonic()), receipt.wall
+        counted.commit_seconds.observe(self._confirmed[1] - began)
+        counted.commit_writes.observe(len(writes) + len(appends))
         if self._failing:
             self._failing = False
             logger.warning("The store is back.")
 
+        at, refusal = receipt.now, receipt.refused.get
+        for place, then in enumerate(appended):
+            try:
+                then(at, refusal(place))
+            except Exception:
+                # One writer's fault must not stop everyone's commits.
+                logger.exception("The writer of %s failed.", appends[place].log)
         for (write, stored), outcome in zip(waiting, receipt.outcomes, strict=True):
             if isinstance(outcome, list):
-                appends = list(zip(write.appends, outcome, write.appends.values(), strict=True))
+                news = list(zip(write.appends, outcome, write.appends.values(), strict=True))
                 for channel in write.channels:
-                    self._tell(channel, receipt.now, appends, write.notice)
+                    self._tell(channel, receipt.now, news, write.notice)
             if stored is None or stored.done():
                 continue
             if isinstance(outcome, list):
                 stored.set_result(receipt.now)
             else:
                 stored.set_exception(Conflict(outcome))
-        for claim in receipt.claims:
-            self._tasks.start(self._run_claimed(claim))
+        self._claims.update(receipt.claims)
+        if self._run_job is not None:
+            for claim in receipt.claims:
+                self._tasks.start(self._run_claimed(claim, self._run_job))
         return receipt
 
-    async def _run_claimed(self, claim: Claim) -> None:
-        assert self._run_job is not None
-        self._claims.add(claim)
+    async def _run_claimed(self, claim: Claim, run_job: RunJob) -> None:
+        counted.jobs += 1
+        counted.jobs_running += 1
         try:
-            await self._run_job(claim)
+            await run_job(claim)
         except Conflict as conflict:
             if conflict.reason != "claim":
                 raise
         finally:
             self._claims.discard(claim)
+            counted.jobs_running -= 1
 
     def _tell(
         self, channel: str, at: int, appends: list[tuple[str, int, list[bytes]]], notice: bytes
@@ -207,7 +277,6 @@ class Store(ABC):
             if notice:
                 listener.noticed(notice)
         except Exception:
-            # One listener's fault must not stop everyone's commits.
             logger.exception("A listener of %s failed.", channel)
 
     @abstractmethod
@@ -219,7 +288,7 @@ class Store(ABC):
 
     @abstractmethod
     async def _apply(self, batch: Batch) -> Receipt:
-        """Atomically: tick the clock, apply each write in turn, renew claims, claim due jobs."""
+        """Atomically: tick the clock, apply each append and write, renew claims, claim jobs."""
 
     @abstractmethod
     async def _read(self, logs: Mapping[str, int]) -> list[list[Entry]]: ...

@@ -1,5 +1,6 @@
-"""The store's one kind of write, and the batch that carries many of them in one commit."""
+"""The store's write, its short form, and the batch that carries many of both in one commit."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -60,6 +61,27 @@ class Write(Struct, array_like=True):
     """Heard by whoever is listening at the time, and not stored."""
 
 
+class Append(Struct, array_like=True, gc=False):
+    """The commonest write, a move, in a form that costs a fraction as much to carry and apply.
+
+    The order of the fields is also in commit.lua.
+    """
+
+    gate: str
+    """Also the channel on which other processes hear of it. This process's listener is not told."""
+    log: str
+    version: int
+    entries: list[bytes]
+
+    def in_full(self) -> Write:
+        return Write(
+            gate=self.gate,
+            expect={self.log: self.version},
+            appends={self.log: self.entries},
+            channels=[self.gate],
+        )
+
+
 class Conflict(Exception):
     """A condition did not hold, and nothing was written. Reload and decide again."""
 
@@ -74,12 +96,18 @@ class Batch(NamedTuple):
     writes: list[Write]
     renew: list[Claim]
     claim_up_to: int
+    appends: Sequence[Append] = ()
+    """Applied before the writes."""
 
 
 class Receipt(NamedTuple):
     now: int
+    wall: int
+    """The calendar where the store is, in Unix milliseconds."""
     outcomes: list[Reason | list[int]]
     """For each write, why it failed, or each log's version before its appends."""
     claims: list[Claim]
     next_due: int
     """When the next job is due, or its claim lapses."""
+    refused: dict[int, Reason]
+    """The appends that failed, by their place in the batch."""

@@ -1,10 +1,11 @@
 """What every store promises. Each test runs on SQLite and on a real Redis."""
 
 import asyncio
+import time
 
 import pytest
 
-from klondike_server.store import FOREVER, Claim, Conflict, StoreError, Write
+from klondike_server.store import FOREVER, Append, Claim, Conflict, StoreError, Write
 from klondike_server.store.store import FORMAT, LEASE_MS, MAX_WRITES
 
 
@@ -254,3 +255,61 @@ async def test_data_of_a_newer_format_is_refused_untouched(place):
     with pytest.raises(StoreError, match=f"format {FORMAT + 1}.*upgrade"):
         await place.store().open()
     assert place.everything() == before
+
+
+def appended(store, *fields):
+    """Why the append was refused; None once it is stored."""
+    outcome = asyncio.get_running_loop().create_future()
+    store.append(Append(*fields), lambda at, reason: outcome.set_result(reason))
+    return outcome
+
+
+async def test_appends_share_a_commit_and_fail_separately(store, place):
+    await store.commit(Write(gates={"open": FOREVER, "late": 1000}, appends={"old": [b"a"]}))
+    await place.pass_time(store, 2)
+    cases = [
+        (("open", "new", 0, [b"\xff"]), None),
+        (("open", "new", 0, [b"twin"]), "version"),
+        (("open", "old", 0, [b"behind"]), "version"),
+        (("open", "old", 2, [b"far", b"ahead"]), "version"),
+        (("open", "gap", 1, [b"ahead"]), "version"),
+        (("late", "old", 1, [b"late"]), "gate"),
+        (("absent", "old", 1, [b"never"]), "gate"),
+        (("open", "old", 1, [b"b", b"c"]), None),
+    ]
+    outcomes = await asyncio.gather(*(appended(store, *fields) for fields, _ in cases))
+    assert outcomes == [reason for _, reason in cases]
+    found = [await contents(store, log) for log in ("new", "old", "gap")]
+    assert found == [[b"\xff"], [b"a", b"b", b"c"], []]
+    for fields, reason in cases[1:-1]:
+        assert await appended(store, *fields) == reason
+
+
+async def test_more_appends_than_one_commit_holds_are_all_stored(store):
+    await store.commit(Write(gates={"gate": FOREVER}))
+    logs = [f"log {number}" for number in range(MAX_WRITES + 100)]
+    outcomes = await asyncio.gather(*(appended(store, "gate", log, 0, [b"x"]) for log in logs))
+    assert set(outcomes) == {None}
+    assert {len(log) for log in await store.read(dict.fromkeys(logs, 0))} == {1}
+
+
+async def test_a_writer_that_fails_stops_nobody_else(store, caplog):
+    await store.commit(Write(gates={"gate": FOREVER}))
+    store.append(Append("gate", "one", 0, [b"x"]), lambda at, reason: 1 / 0)
+    assert await appended(store, "gate", "two", 0, [b"x"]) is None
+    assert "The writer of one failed." in caplog.text
+    caplog.clear()
+
+
+async def test_a_resting_process_hands_its_jobs_back_at_once(store):
+    claims = claims_of(store, hold=True)
+    await store.commit(Write(jobs={"job": 0}))
+    held = await claims.get()
+    await store.rest()
+    assert await refusal(store, Write(claim=held)) == "claim"
+    assert claims.empty()
+    assert (await claims_of(store, hold=True).get()).job == "job"
+
+
+async def test_the_date_is_the_calendar_where_the_store_is(store):
+    assert abs(store.date - time.time()) < 60

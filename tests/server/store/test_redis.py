@@ -3,10 +3,12 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+import msgpack
 import pytest
+from redis import Redis
 
-from klondike_server.store import Write, redis_news
-from klondike_server.store.redis import RedisStore
+from klondike_server.store import FOREVER, Append, Write, redis_news
+from klondike_server.store.redis import KEYS, RedisStore
 from klondike_server.store.write import Batch
 from tests.support.processes import RedisProcess
 from tests.support.stores import FaultyLink, RedisPlace
@@ -52,6 +54,41 @@ async def test_news_reaches_other_processes_and_does_not_echo(url):
         assert await far.get() == await near.get() == ("log", 0, [(at, b"\xff\x00")])
         there.announce("channel", b"notice")
         assert await near.get() == b"notice"
+
+
+async def append(store, version):
+    stored = asyncio.get_running_loop().create_future()
+    store.append(Append("channel", "log", version, [b"x"]), lambda at, _: stored.set_result(at))
+    return await stored
+
+
+async def test_nothing_is_published_until_another_process_listens(url):
+    async with opened(url) as here, opened(url) as there:
+        spy = Redis.from_url(url).pubsub()
+        spy.psubscribe(f"{KEYS}2:channel")
+        assert spy.get_message(timeout=5)["type"] == "psubscribe"
+        await listening(here)
+        await here.commit(Write(gates={"channel": FOREVER}, channels=["channel"], notice=b"alone"))
+        await append(here, 0)
+        far = await listening(there)
+        at = await append(here, 1)
+        assert await far.get() == ("log", 1, [(at, b"x")])
+        first = spy.get_message(timeout=5)["data"].removeprefix(here.process.encode())
+        assert msgpack.unpackb(first) == [at, [["log", 1, ["x"]]], ""]
+        spy.close()
+
+
+async def test_a_writer_that_has_lost_its_own_subscription_is_still_heard(url, monkeypatch):
+    monkeypatch.setattr(redis_news, "RETRY_SECONDS", 60)
+    async with opened(f"{url}?client_name=here") as here, opened(url) as there:
+        await listening(here)
+        far = await listening(there)
+        await here.commit(Write(gates={"channel": FOREVER}))
+        with Redis.from_url(url) as admin:
+            (ear,) = (c for c in admin.client_list("pubsub") if c["name"] == "here")
+            admin.client_kill_filter(_id=ear["id"])
+        at = await append(here, 0)
+        assert await far.get() == ("log", 0, [(at, b"x")])
 
 
 async def test_news_stays_within_its_database(url, redis):
