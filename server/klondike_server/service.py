@@ -11,6 +11,7 @@ from klondike_server.community.identity import Identity
 from klondike_server.community.operator import Operator
 from klondike_server.community.pages import Pages
 from klondike_server.community.quick_match import QuickMatch
+from klondike_server.limits import Limiter, Limits
 from klondike_server.live import presence
 from klondike_server.live.caches import Caches
 from klondike_server.live.concourse import Concourse
@@ -22,6 +23,7 @@ from klondike_server.races.hosting import Hosting
 from klondike_server.races.house_bots import HouseBots
 from klondike_server.races.jobs import RaceJobs
 from klondike_server.races.logs import RaceLogs
+from klondike_server.retention import Retention
 from klondike_server.store import Claim, Store
 from klondike_server.tasks import Tasks
 from klondike_server.tournaments.hall import Hall
@@ -36,7 +38,18 @@ logger = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, store: Store, address: Address, workers: Workers, deal_stock: int) -> None:
+    def __init__(
+        self,
+        store: Store,
+        address: Address,
+        workers: Workers,
+        deal_stock: int,
+        limits: Limits | None = None,
+        retention: Retention | None = None,
+    ) -> None:
+        self.limits = limits or Limits()
+        self.limiter = Limiter(self.limits)
+        self.retention = retention or Retention()
         self.store = store
         self.address = address
         self.workers = workers

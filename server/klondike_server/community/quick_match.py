@@ -106,6 +106,11 @@ class QuickMatch:
                 await self._store.commit(write)
                 return None
 
+    async def holder(self, player: str) -> str | None:
+        """Which connection has the player's ticket."""
+        _, ticket = await self._read(player)
+        return ticket.holder if ticket else None
+
     async def match(self, pool: str, claim: Claim) -> None:
         """Every newcomer reschedules this job, so a match rests on its tickets, not the claim."""
         async with self._matching[pool]:
