@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from klondike_server.address import WILDCARDS, Address
 from klondike_server.cli.places import CommandError
+from klondike_server.cli.settings import Settings
 
 
 def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
@@ -36,7 +37,8 @@ def allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def announce(host: str, port: int, address: Address, lan: bool, admin_key: str | None) -> None:
+def announce(settings: Settings, admin_key: str | None) -> None:
+    host, port, address, lan = settings.host, settings.port, settings.address, settings.lan
     here = Address.listening_on("127.0.0.1" if host in WILDCARDS else host, port)
     lines = [f"Klondike Race is running. Open {address.url}"]
     if here.local_only and here.url != address.url:

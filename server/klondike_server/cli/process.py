@@ -8,7 +8,6 @@ import socket
 from collections.abc import Callable
 from contextlib import closing
 
-from klondike_server.address import Address
 from klondike_server.cli.places import store_at
 from klondike_server.cli.settings import Settings
 from klondike_server.workers import Workers
@@ -22,7 +21,6 @@ logger = logging.getLogger(__name__)
 
 def run_server(
     settings: Settings,
-    address: Address,
     listener: socket.socket,
     on_ready: Callable[[str | None], None],
 ) -> None:
@@ -30,12 +28,11 @@ def run_server(
     with closing(Workers(SEARCHERS)) as searchers:
         searchers.warm_up()
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(settings, address, listener, searchers, on_ready))
+            runner.run(_serve(settings, listener, searchers, on_ready))
 
 
 async def _serve(
     settings: Settings,
-    address: Address,
     listener: socket.socket,
     searchers: Workers,
     on_ready: Callable[[str | None], None],
@@ -46,7 +43,9 @@ async def _serve(
     from klondike_server.service import Service
 
     store = store_at(settings.place, serving=True)
-    async with Service(store, address, searchers, settings.deal_stock) as service:
+    async with Service(
+        store, settings.address, searchers, settings.deal_stock, settings.limits, settings.retention
+    ) as service:
         server = Server(service, lambda: on_ready(key))
 
         def stop(*_: object) -> None:

@@ -18,7 +18,6 @@ from klondike_server.cli.places import (
     on_command_line,
     store_at,
 )
-from klondike_server.cli.settings import Settings
 
 MIN_METRICS_KEY = 16
 _PUBLIC = "In public"
@@ -31,7 +30,7 @@ def _print_version(asked: bool) -> None:
         try:
             print(f"klondike-server {version('klondike-race')}")
         except PackageNotFoundError:
-            print("klondike-server (from a checkout that is not installed)")
+            print("klondike-server, from a source tree that is not installed")
         raise typer.Exit
 
 
@@ -161,38 +160,41 @@ def serve(
         )
     if metrics_key is not None and len(metrics_key) < MIN_METRICS_KEY:
         raise CommandError(f"--metrics-key takes at least {MIN_METRICS_KEY} characters.")
-    settings = Settings(
-        place=place,
-        deal_stock=deal_stock,
-        limit=_items(limit),
-        trusted_proxies=_items(trusted_proxy),
-        origins=_items(allow_origin),
-        keep=_items(keep),
-        metrics_key=metrics_key,
-        log_format=log_format,
-        log_level=log_level,
-    )
-    start_logging(log_format, log_level)
-    _start(settings, host or ("0.0.0.0" if lan else "127.0.0.1"), port, public_url, lan, workers)
 
-
-def _start(
-    settings: Settings, host: str, port: int, public_url: str | None, lan: bool, workers: int
-) -> None:
     from klondike_server.address import Address, parse_public_url
     from klondike_server.cli.listening import allow_many_sockets, announce, listen
     from klondike_server.cli.process import run_server
+    from klondike_server.cli.settings import Settings
+    from klondike_server.limits import Limits
+    from klondike_server.retention import Retention
 
     try:
         public = Address.of(parse_public_url(public_url)) if public_url else None
+        limits = Limits.parse(
+            _items(limit), trusted_proxies=_items(trusted_proxy), origins=_items(allow_origin)
+        )
+        retention = Retention.parse(_items(keep))
     except ValueError as error:
         raise CommandError(str(error)) from None
+    start_logging(log_format, log_level)
     allow_many_sockets()
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
     with listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
-        address = public or Address.listening_on(host, port)
-        on_ready = partial(announce, bound, port, address, lan)
-        run_server(settings, address, listener, on_ready)
+        settings = Settings(
+            host=bound,
+            port=port,
+            address=public or Address.listening_on(host, port),
+            lan=lan,
+            place=place,
+            deal_stock=deal_stock,
+            limits=limits,
+            retention=retention,
+            metrics_key=metrics_key,
+            log_format=log_format,
+            log_level=log_level,
+        )
+        run_server(settings, listener, partial(announce, settings))
 
 
 def _items(given: list[str] | None) -> list[str]:
