@@ -1,0 +1,239 @@
+"""A crowd on a Klondike Race server: real races, and their replays checked afterwards."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from itertools import count
+from typing import cast
+
+import msgspec
+from msgspec import Struct
+
+from klondike_client.endpoint import Endpoint
+from klondike_client.errors import ClientError, Unreachable, refusal
+from klondike_client.loadtest.crowd import Crowd, Guest, News, Table, in_parallel
+from klondike_client.loadtest.http import Http
+from klondike_client.loadtest.lines import endless_line
+from klondike_engine import PRESETS, Board, View
+from klondike_engine.protocol import requests
+from klondike_engine.protocol.codec import MSGPACK
+from klondike_engine.protocol.updates import Ack, Error, Reject
+from klondike_engine.race.replay import Replay
+
+_PRESET = "classic"
+_ANSWER_SECONDS = 60
+
+
+class _Row(Struct, gc=False):
+    id: str
+    moves: int
+
+
+class _Progress(Struct, tag="progress"):
+    players: list[_Row]
+    full: bool
+
+
+class _Board(Struct, tag="board"):
+    start: Board
+
+
+class _Result(Struct, tag="result"):
+    pass
+
+
+class _Created(Struct):
+    id: str
+    token: str = ""
+
+
+_decode = msgspec.msgpack.Decoder(Ack | _Progress | _Board | _Result | Reject | Error).decode
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class _Race(Table):
+    def __init__(self, race: str) -> None:
+        super().__init__(race)
+        self.seats: dict[str, _Guest] = {}
+
+
+class _Guest(Guest):
+    table: _Race
+
+    def __init__(self, crowd: Crowd, table: _Race, token: str | None = None) -> None:
+        super().__init__(crowd, table)
+        self.token = token
+        self._awaited: tuple[type, asyncio.Future[ClientError | None]] | None = None
+
+    def send_move(self, seq: int, move: str) -> None:
+        self.send(_encode(requests.PlayMove(self.table.race, seq, move)))
+
+    async def enter(self, url: str) -> None:
+        race = self.table.race
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                await self.connect(url, MSGPACK.subprotocol)
+        except TimeoutError:
+            raise _silence() from None
+        entry = requests.Watch(race) if self.token is None else requests.Join(race)
+        await self.ask(_Progress, requests.Hello(self.token), entry)
+
+    def ask(self, answer: type, *messages: object) -> asyncio.Task[None]:
+        """The messages are sent at once; the task ends with the answer."""
+        answered = asyncio.get_running_loop().create_future()
+        self._awaited = answer, answered
+        for message in messages:
+            self.send(_encode(message))
+        if not self.connected:
+            self.lost()
+        return asyncio.create_task(_outcome(answered))
+
+    def received(self, message: bytes) -> None:
+        table = self.table
+        if (news := table.decoded.get(message)) is not None:
+            self.hear(news)
+            return
+        try:
+            update = _decode(message)
+        except msgspec.DecodeError:
+            return  # Of a type that is not measured.
+        kind = type(update)
+        if kind is Ack:
+            self.acknowledge(update.seq, update.shown)
+        elif kind is _Progress and not update.full:
+            seats = table.seats
+            rows = [(seats[row.id], row.moves) for row in update.players if row.id in seats]
+            self.hear(table.learn(message, rows))
+        elif kind is Reject or kind is Error:
+            self.go_wrong(refusal(update.code, update.message))
+        else:
+            if kind is _Progress:
+                self._skip_forward(update.players)
+            elif kind is _Board and not self.moves:
+                self.take_up(endless_line(View(update.start, PRESETS[_PRESET])))
+            if self._awaited is not None and self._awaited[0] is kind:
+                self._answer(None)
+            elif kind is _Result and self.token and not cast("Races", self.crowd).stopping:
+                self.crowd.fail(ClientError("race_over", f"Race {table.race} ended in mid-run."))
+
+    def _skip_forward(self, rows: list[_Row]) -> None:
+        """A snapshot, for a newcomer or for someone who fell behind."""
+        missed = []
+        if self._awaited is None:
+            dues = sorted(due for player in self.table.players for due in player.dues)
+            missed = dues[self.moves_seen :]
+        self.hear(News(missed[0] if missed else 0, sum(row.moves for row in rows)))
+
+    def go_wrong(self, error: ClientError) -> None:
+        if self._awaited is None:
+            self.crowd.fail(error)
+        else:
+            self._answer(error)
+
+    def _answer(self, error: ClientError | None) -> None:
+        assert self._awaited is not None
+        (_, answered), self._awaited = self._awaited, None
+        if not answered.done():
+            answered.set_result(error)
+
+
+class Races(Crowd):
+    def __init__(self, endpoint: Endpoint, time_limit: float) -> None:
+        super().__init__()
+        self.stopping = False
+        self._socket_url = endpoint.socket_url
+        self._http = Http(endpoint.url)
+        self._time_limit = time_limit
+        self._numbers = count(1)
+
+    async def open_race(self, seats: int) -> None:
+        people = [
+            await self._http.call(
+                "/api/players", _Created, {"name": f"Load {next(self._numbers)}", "bot": True}
+            )
+            for _ in range(seats)
+        ]
+        settings = {
+            "preset": _PRESET,
+            "seats": seats,
+            "countdown": 0,
+            "time_limit": self._time_limit,
+            "deal": "random",
+            "listed": False,
+        }
+        race = _Race((await self._http.call("/api/races", _Created, settings, people[0].token)).id)
+        race.seats = {person.id: _Guest(self, race, person.token) for person in people}
+        race.players += race.seats.values()
+        self.tables.append(race)
+        for player in race.seats.values():
+            await player.enter(self._socket_url)
+        await asyncio.gather(
+            *(player.ask(_Board, requests.Ready(race.race)) for player in race.seats.values())
+        )
+
+    async def add_spectator(self, table: Table) -> None:
+        spectator = _Guest(self, cast("_Race", table))
+        table.spectators.append(spectator)
+        await spectator.enter(self._socket_url)
+
+    async def finish(self) -> int:
+        """End every race, and count the acknowledged moves that its replay does not bear out."""
+        self.stopping, lost = True, 0
+        for table in self.tables:
+            for spectator in table.spectators:
+                spectator.close()
+
+        async def check(table: Table) -> None:
+            nonlocal lost
+            race = cast("_Race", table)
+            replay = await self._end(race)
+            stored = {player.id: [move for _, move in player.moves] for player in replay.players}
+            for name, player in race.seats.items():
+                lost += moves_lost(player.moves, player.acked, stored.get(name, []))
+
+        await in_parallel(check, self.tables)
+        return lost
+
+    def abandon(self) -> None:
+        """Without waiting, so that a run that failed holds on to none of the server's limits."""
+        for table in self.tables:
+            for player in table.players:
+                player.send(
+                    _encode((requests.Stop if player.line else requests.Cancel)(table.race))
+                )
+
+    def close(self) -> None:
+        self._http.close()
+        super().close()
+
+    async def _end(self, race: _Race) -> Replay:
+        stopping = []
+        for player in race.seats.values():
+            if not player.connected:
+                player = _Guest(self, race, player.token)
+                race.spectators.append(player)  # To be closed with the rest.
+                await player.enter(self._socket_url)
+            stopping.append(player.ask(_Result, requests.Stop(race.race)))
+        # A race that has ended already refuses the stop, and has a replay all the same.
+        await asyncio.gather(*stopping, return_exceptions=True)
+        return await self._http.call(f"/api/races/{race.race}/replay", Replay)
+
+
+def moves_lost(sent: Sequence[str], acked: int, stored: Sequence[str]) -> int:
+    """A move is lost unless the replay has it in its place. One stored twice counts too."""
+    kept = sum(move == copy for move, copy in zip(sent[:acked], stored, strict=False))
+    return acked - kept + max(len(stored) - len(sent), 0)
+
+
+async def _outcome(answered: asyncio.Future[ClientError | None]) -> None:
+    try:
+        error = await asyncio.wait_for(answered, _ANSWER_SECONDS)
+    except TimeoutError:
+        error = _silence()
+    if error is not None:
+        raise error
+
+
+def _silence() -> ClientError:
+    return Unreachable("unreachable", f"The server did not answer in {_ANSWER_SECONDS} seconds.")
