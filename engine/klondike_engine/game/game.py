@@ -75,9 +75,9 @@ class Game:
                     self.deal.seed_or_zero, view.recycles + 1, cast("list[Card]", talon)
                 )
             return []
-        source, pile, start, stop = turned
-        if source != WASTE:
-            pile[start] = self.deal.tableau[source][start]
+        pile, start, stop = turned.pile, turned.start, turned.stop
+        if turned.source != WASTE:
+            pile[start] = self.deal.tableau[turned.source][start]
         elif pile[start] is None:
             pile[start:stop] = self._last_of_stock(len(pile) - start)[: stop - start]
         return cast("list[Card]", pile[start:stop])

@@ -7,7 +7,9 @@ So whatever is worked out from a view (a refusal, a hint, a bot's move) cannot l
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import cast
+
+from msgspec import Struct
 
 from klondike_engine.game.board import Board
 from klondike_engine.game.cards import DECK, PARENTS, RANK, RANKS, SUITS, Card, card_of, is_red
@@ -30,7 +32,7 @@ WASTE = -1
 FOUNDATION = -2
 
 
-class Turned(NamedTuple):
+class Turned(Struct, gc=False):
     """The places that a move turned face up: ``pile[start:stop]``."""
 
     source: int
@@ -39,7 +41,7 @@ class Turned(NamedTuple):
     stop: int
 
 
-class _Step(NamedTuple):
+class _Step(Struct, gc=False):
     """What it takes to undo a move."""
 
     move: Move
