@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -12,6 +13,9 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import ParamSpec, TypeVar
+
+from klondike_engine.race.refusal import Refusal
+from klondike_server.limits.solver_time import open_bill
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,19 +37,38 @@ class Workers:
         self._pool.submit(int)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Within a request, the time is charged to its caller, who is refused if they have none."""
+        if (bill := open_bill()) is not None:
+            bill.check()
+        outcome, seconds = await self._submit(partial(_timed, partial(work, *args, **kwargs)))
+        if bill is not None:
+            bill.add(seconds)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome
+
+    async def _submit(self, work: Callable[[], T]) -> T:
         pool = self._pool
         try:
-            return await asyncio.wrap_future(pool.submit(work, *args, **kwargs))
+            return await asyncio.wrap_future(pool.submit(work))
         except BrokenProcessPool:
             # A worker that is killed takes its whole pool with it.
             if self._pool is pool:
                 self._pool = self._new_pool()
-            return await asyncio.wrap_future(self._pool.submit(work, *args, **kwargs))
+            return await asyncio.wrap_future(self._pool.submit(work))
 
     def close(self) -> None:
         self._lifeline.close()
         self._pool.shutdown(cancel_futures=True)
         self._watched.close()
+
+
+def _timed(work: Callable[[], T]) -> tuple[T | Refusal, float]:
+    began = time.process_time()
+    try:
+        return work(), time.process_time() - began
+    except Refusal as refusal:
+        return refusal, time.process_time() - began
 
 
 def _begin_work(lifeline: Connection, niceness: int) -> None:

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, closing, nullcontext
 import pytest
 
 from klondike_server.address import Address
+from klondike_server.limits import Limits
 from klondike_server.serve import Server
 from klondike_server.service import Service
 from klondike_server.workers import Workers
@@ -37,10 +38,10 @@ def nothing_fails_unseen(caplog):
 @pytest.fixture
 def serve(workers):
     @asynccontextmanager
-    async def serving(place, deal_stock=0):
+    async def serving(place, deal_stock=0, **options):
         listener = socket.create_server(("127.0.0.1", 0))
         address, ready = Address.listening_on(*listener.getsockname()), asyncio.Event()
-        async with Service(place.store(), address, workers, deal_stock) as service:
+        async with Service(place.store(), address, workers, deal_stock, **options) as service:
             server = Server(service, ready.set)
             server.capture_signals = nullcontext
             running = asyncio.create_task(server.serve([listener]))
@@ -63,6 +64,16 @@ async def site(serve, tmp_path):
     """A server on SQLite, for what does not depend on the store."""
     async with serve(SqlitePlace(tmp_path / "data")) as running:
         yield running
+
+
+@pytest.fixture
+def limited(serve, tmp_path):
+    """Opens a server on SQLite with these limits, written as an operator writes them."""
+
+    def serving(*settings, **options):
+        return serve(SqlitePlace(tmp_path / "data"), limits=Limits.parse(settings, **options))
+
+    return serving
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Opcode
 
-from klondike_server.sockets import connection, link
+from klondike_server.limits import Limits
+from klondike_server.sockets import link, visitor
 from tests.support.deals import QUICK_WIN
 from tests.support.wire import started
 
@@ -94,15 +95,15 @@ async def closing_code(wire):
     return closed.value.rcvd and closed.value.rcvd.code
 
 
-async def test_a_client_that_never_says_hello_is_closed(site, monkeypatch):
-    monkeypatch.setattr(connection, "HELLO_SECONDS", 0.05)
-    assert await closing_code(await site.open()) == 1008
+async def test_a_client_that_never_says_hello_is_closed(limited):
+    async with limited("hello_seconds=0.05") as site:
+        assert await closing_code(await site.open()) == 1008
 
 
 async def test_an_oversized_message_closes_the_socket_however_it_is_cut_up(site):
     whole, pieces = await site.connect(), await site.connect()
-    await whole.socket.send(b"x" * (link.MAX_MESSAGE + 1))
-    await pieces.socket.send([b"x" * (link.MAX_MESSAGE // 2)] * 3)
+    await whole.socket.send(b"x" * (Limits().frame_bytes + 1))
+    await pieces.socket.send([b"x" * (Limits().frame_bytes // 2)] * 3)
     assert [await closing_code(whole), await closing_code(pieces)] == [1009, 1009]
 
 
@@ -151,7 +152,7 @@ async def test_the_subprotocol_is_negotiated(site):
 
 
 async def test_one_connection_follows_a_bounded_number_of_races(site, monkeypatch):
-    monkeypatch.setattr(connection, "MAX_RACES", 2)
+    monkeypatch.setattr(visitor, "MAX_RACES", 2)
     host, wire = await site.guest(), await site.connect()
     races = [(await site.create(host))["id"] for _ in range(3)]
     for race in races[:2]:

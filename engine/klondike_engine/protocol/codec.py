@@ -7,8 +7,14 @@ import msgpack
 import msgspec
 
 from klondike_engine.protocol.requests import Request
+from klondike_engine.protocol.tolerance import convert_tolerantly
 from klondike_engine.protocol.updates import Update
 from klondike_engine.race.refusal import Refusal
+
+NESTING = 32
+MAX_ITEMS = 256
+"""In a list or a map that a client sends as MessagePack. Its reader makes room for as many items
+as are announced, and a frame can announce a long list in three bytes, a thousand times over."""
 
 
 class Encoding(NamedTuple):
@@ -37,23 +43,49 @@ _REQUESTS = by_tag(Request)
 _UPDATES = by_tag(Update)
 
 
-def decode_request(frame: bytes | str, encoding: Encoding) -> Request:
+def decode_request(frame: bytes | str, encoding: Encoding, nesting: int = NESTING) -> Request:
     """Parse what a client sent, or raise a Refusal that says what is wrong with it."""
-    kind, fields = _parse(frame, encoding)
+    kind, fields = _parse(frame, encoding, _unpack_request if encoding.binary else encoding.parse)
+    # The moves, which are most messages, are spared the walk: a move's own fields are all flat.
+    if (kind != "move" or len(fields) > 4) and nests_deeper(fields, nesting):
+        raise Refusal("malformed_frame", f"A message may be nested at most {nesting} deep.")
     if kind not in _REQUESTS:
         raise Refusal("unknown_type", f"There is no message of type {kind!r:.40}.")
-    return cast("Request", _convert(fields, _REQUESTS[kind], kind))
+    return cast("Request", _convert(msgspec.convert, fields, _REQUESTS[kind], kind))
 
 
 def decode_update(frame: bytes | str, encoding: Encoding) -> Update | None:
     """Parse what a server sent; None for a type that this version does not know."""
-    kind, fields = _parse(frame, encoding)
-    return cast("Update", _convert(fields, _UPDATES[kind], kind)) if kind in _UPDATES else None
+    kind, fields = _parse(frame, encoding, encoding.parse)
+    if kind not in _UPDATES:
+        return None
+    return cast("Update", _convert(convert_tolerantly, fields, _UPDATES[kind], kind))
 
 
-def _parse(frame: bytes | str, encoding: Encoding) -> tuple[str, object]:
+def nests_deeper(value: object, levels: int) -> bool:
+    """Whether lists and maps lie within each other more than this deep."""
+    layer = [value]
+    for _ in range(levels):
+        layer = [
+            inner
+            for outer in layer
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+        ]
+        if not layer:
+            return False
+    return any(isinstance(inner, dict | list) for inner in layer)
+
+
+def _unpack_request(frame: bytes | str) -> object:
+    return msgpack.unpackb(frame, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS)
+
+
+def _parse(
+    frame: bytes | str, encoding: Encoding, parse: Callable[[bytes | str], object]
+) -> tuple[str, dict[str, object]]:
     try:
-        fields = encoding.parse(frame)
+        fields = parse(frame)
     except (ValueError, TypeError, RecursionError, msgspec.DecodeError):
         name = "MessagePack in a binary frame" if encoding.binary else "JSON"
         raise Refusal("malformed_frame", f"The frame is not one message as {name}.") from None
@@ -62,8 +94,10 @@ def _parse(frame: bytes | str, encoding: Encoding) -> tuple[str, object]:
     return fields["type"], fields
 
 
-def _convert(fields: object, message: Any, kind: str) -> object:
+def _convert(
+    convert: Callable[[object, Any], object], fields: object, message: Any, kind: str
+) -> object:
     try:
-        return msgspec.convert(fields, message)
+        return convert(fields, message)
     except msgspec.ValidationError as error:
         raise Refusal("bad_field", f"In {kind}: {error!s:.200}.") from None

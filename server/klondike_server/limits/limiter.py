@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
 from klondike_engine.race.refusal import Refusal
+from klondike_server.codes import LENGTH, typed_code
 from klondike_server.counters import counted
+from klondike_server.limits.callers import is_welcome
 from klondike_server.limits.meter import Expiring, Meter
 from klondike_server.limits.settings import DEFAULTS, Limits, Rate
 
@@ -29,6 +31,8 @@ Use: TypeAlias = Literal[
     "guesses",
 ]
 """Counted under the limits USE_per_player and USE_per_address, where there are such."""
+Code: TypeAlias = Literal["too_many", "too_fast"]
+"""Clients send again by themselves what was too fast."""
 
 _TOO_MUCH: dict[Use, str] = {
     "messages": "Too many messages",
@@ -72,19 +76,19 @@ class Limiter:
         self._sockets_at: Counter[str] = Counter()
         self._sockets_of: Counter[str] = Counter()
 
-    def spend(self, use: Use, caller: Caller, amount: float = 1) -> None:
+    def spend(self, use: Use, caller: Caller, amount: float = 1, code: Code = "too_many") -> None:
         """Count this against the player and the address; or refuse it, and count nothing."""
-        self.check(use, caller, amount)
+        self.check(use, caller, amount, code)
         self.charge(use, caller, amount)
 
-    def check(self, use: Use, caller: Caller, amount: float = 1) -> None:
+    def check(self, use: Use, caller: Caller, amount: float = 1, code: Code = "too_many") -> None:
         now = self.clock()
         for limit, key in self._accounts(use, caller):
             if (wait := self._meters[limit].wait(key, amount, now)) > 0:
                 whose = "you" if limit.endswith("player") else "your network"
                 seconds = math.ceil(wait)
                 message = f"{_TOO_MUCH[use]} from {whose}; try again in {_spoken(seconds)}."
-                raise OverLimit(limit, "too_many", message, seconds)
+                raise OverLimit(limit, code, message, seconds)
 
     def charge(self, use: Use, caller: Caller, amount: float = 1) -> None:
         """For what is known only afterwards."""
@@ -95,6 +99,28 @@ class Limiter:
     def allow_moves(self, player: str, count: int) -> int:
         """How many of these moves may be made now."""
         return count if self._moves is None else self._moves.take(player, count, self.clock())
+
+    def pace(self, rested_at: float) -> float:
+        """Count one message on a socket, which keeps its own bucket as the time it will be full."""
+        if (rate := self.limits.messages_per_socket) is None:
+            return rested_at
+        now, each = self.clock(), rate.seconds / rate.amount
+        if rested_at + each / 2 - now > rate.seconds:
+            raise self.too_fast("messages_per_socket")
+        return max(rested_at, now) + each
+
+    def too_fast(self, limit: str) -> OverLimit:
+        what = limit.partition("_")[0]
+        return OverLimit(limit, "too_fast", f"Too many {what} at once; send it again in a moment.")
+
+    def check_origin(self, origin: str, host: str, public_url: str) -> None:
+        if not is_welcome(origin, host, public_url, self.limits.origins):
+            raise OverLimit(
+                "origin",
+                "bad_origin",
+                f"Pages at {origin!a:.100} may not use this server."
+                " Its operator can allow them with --public-url or --allow-origin.",
+            )
 
     @contextmanager
     def guessing(self, caller: Caller, code: str) -> Iterator[None]:
@@ -116,12 +142,12 @@ class Limiter:
             self.learn(caller.address, code)
 
     def knows(self, address: str, code: str) -> bool:
-        return self._known.until.get(f"{address} {code:.64}", 0) > self.clock()
+        return self._known.until.get(_knowledge(address, code), 0) > self.clock()
 
     def learn(self, address: str, code: str) -> None:
         if self.limits.guesses_per_address or self.limits.guesses_per_player:
             now = self.clock()
-            self._known.put(f"{address} {code:.64}", now + KNOWN_SECONDS, now)
+            self._known.put(_knowledge(address, code), now + KNOWN_SECONDS, now)
 
     def judge(self, refusal: Refusal, address: str) -> Refusal:
         """What to answer: a wrong key is a guess, and one too many is told to wait.
@@ -169,6 +195,11 @@ class Limiter:
                 address += " players"
         if (limit := f"{use}_per_address") in self._meters:
             yield limit, address
+
+
+def _knowledge(address: str, code: str) -> str:
+    # The later races on a link, and a tournament's races, have ids that begin with its code.
+    return f"{address} {typed_code(code)[:LENGTH]}"
 
 
 def _count_down(counts: Counter[str], key: str) -> None:

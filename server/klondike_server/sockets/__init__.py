@@ -1,1 +1,5 @@
-"""The WebSocket: frames in ``link``, and what the messages in them ask for in ``connection``."""
+"""The WebSocket.
+
+``door`` admits a socket, ``link`` carries its frames, ``connection`` keeps its requests in order
+and within their rates, and ``visitor`` carries them out.
+"""

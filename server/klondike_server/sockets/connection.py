@@ -2,103 +2,87 @@
 
 import asyncio
 import logging
-import time
-from collections import deque
-from collections.abc import Callable
-from typing import assert_never
 
 from websockets.frames import CloseCode
 
-from klondike_engine import View
-from klondike_engine.bots import DEFAULT_LEVEL, hint
-from klondike_engine.community.matching import check_preset
 from klondike_engine.protocol import requests
-from klondike_engine.protocol.codec import decode_request, pack
+from klondike_engine.protocol.codec import decode_request
 from klondike_engine.protocol.requests import AboutRace, PlayMove, Request
-from klondike_engine.protocol.updates import Error, Hint, Pong, Queued, Reject, Welcome
-from klondike_engine.race import commands
-from klondike_engine.race.events import RaceEvent
+from klondike_engine.protocol.updates import Error, Reject
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.settings import reveals_more
-from klondike_engine.race.state import Race
-from klondike_server import notices
-from klondike_server.live.sitting import Sitting
-from klondike_server.live.viewer import Viewer
-from klondike_server.live.watching import Ticket, Watching
-from klondike_server.players import ANONYMOUS, Account
-from klondike_server.races.hosting import check_level
+from klondike_server.limits.limiter import OverLimit
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
-from klondike_server.sockets.queueing import Queueing
-from klondike_server.tournaments.hall import Hall
+from klondike_server.sockets.visitor import Requeue, Visitor
 
-HELLO_SECONDS = 30.0
 MAX_BACKLOG = 512
+MAX_BACKLOG_KB = 256
 MAX_MOVES_AT_ONCE = 128
-MAX_RACES = 64
-MAX_TOURNAMENTS = 8
-NOTICE_SECONDS = 1.0
+EXCESS_BEFORE_REST, REST_SECONDS = 128, 0.05
+"""Even refusing costs something, so a client that ignores its refusals is read more slowly.
+Each kilobyte of a large frame counts as a refusal."""
+
+_CLAIMS = (requests.Join, requests.Rematch, requests.Queue)
 
 logger = logging.getLogger(__name__)
 
 
-class _Requeue(requests.Queue, frozen=True):
-    """No client can send this: it goes to the front."""
-
-
 class Connection:
+    __slots__ = (
+        "_backlog",
+        "_backlog_kb",
+        "_excess",
+        "_gone",
+        "_link",
+        "_rested_at",
+        "_service",
+        "_visitor",
+        "_working",
+    )
+
     def __init__(self, service: Service, link: Link) -> None:
         self._service = service
         self._link = link
-        self._greeted = False
-        self._player: str | None = None
-        self._generation = 0
-        self._profile = ANONYMOUS
-        self._queueing: Queueing | None = None
-        self._viewers: dict[str, Viewer] = {}
-        self._halls: dict[str, Hall] = {}
-        self._backlog: deque[Request | Refusal] = deque()
-        self._working = self._gone = self._hinting = False
-        self._reacted_at = self._measured_at = -NOTICE_SECONDS
-        self._impatience = asyncio.get_running_loop().call_later(
-            HELLO_SECONDS, link.close, CloseCode.POLICY_VIOLATION, "say hello first"
-        )
+        self._visitor = Visitor(service, link, self._requeue)
+        # A list, because an empty deque takes 600 bytes and most backlogs are empty.
+        self._backlog: list[Request | Refusal] = []
+        self._working = self._gone = False
+        self._rested_at = 0.0
+        """When its allowance of messages will be whole again."""
+        self._excess = self._backlog_kb = 0
 
     def received(self, frame: bytes | str) -> None:
         request: Request | Refusal
         try:
-            request = decode_request(frame, self._link.encoding)
+            request = decode_request(frame, self._link.encoding, self._service.limits.nesting)
         except Refusal as refusal:
-            request = refusal
+            # A fresh one, since the traceback would keep the frame and all that was made of it.
+            request = Refusal(refusal.code, refusal.message)
         self._backlog.append(request)
-        if len(self._backlog) > MAX_BACKLOG:
+        if kilobytes := len(frame) >> 10:
+            self._backlog_kb += kilobytes
+            self._excess += kilobytes
+        if len(self._backlog) > MAX_BACKLOG or self._backlog_kb > MAX_BACKLOG_KB:
             self._link.set_busy(True)
         self._work_soon()
 
     def drained(self) -> None:
-        self._service.tasks.start(self._skip_forward())
+        self._service.tasks.start(self._visitor.skip_forward())
         self._work_soon()
-
-    @property
-    def outlet(self) -> Link:
-        return self._link
-
-    def account_changed(self, account: Account) -> None:
-        try:
-            account.check(self._generation)
-        except Refusal as refusal:
-            self._link.send(Error(refusal.code, refusal.message))
-            self._link.close(CloseCode.POLICY_VIOLATION, refusal.code)
-            self._backlog.clear()
-
-    def ticket_changed(self) -> None:
-        if self._queueing is not None:
-            self._queueing.news.set()
 
     def lost(self) -> None:
         self._gone = True
-        self._impatience.cancel()
+        # Carried out late, these would take the seat from the connection that replaces this one.
+        for place, request in enumerate(self._backlog):
+            if isinstance(request, _CLAIMS):
+                del self._backlog[place:]
+                break
         self._work_soon()
+
+    def _requeue(self, preset: str) -> None:
+        if not self._gone:
+            self._backlog.append(Requeue(preset))
+            self._work_soon()
 
     def _work_soon(self) -> None:
         if not self._working:
@@ -106,279 +90,85 @@ class Connection:
             self._service.requests.start(self._work())
 
     async def _work(self) -> None:
+        backlog, link = self._backlog, self._link
         try:
             # While the link is congested, answers would only pile up unread.
-            while self._backlog and (self._gone or not self._link.congested):
-                await self._answer(self._backlog.popleft())
-                if len(self._backlog) < MAX_BACKLOG // 2:
-                    self._link.set_busy(False)
+            while backlog and (self._gone or not link.congested):
+                await self._answer(backlog.pop(0))
+                if self._visitor.dismissed:
+                    backlog.clear()
+                if self._excess >= EXCESS_BEFORE_REST:
+                    self._excess = 0
+                    await asyncio.sleep(REST_SECONDS)
+                if not backlog:
+                    self._backlog_kb = 0
+                if len(backlog) < MAX_BACKLOG // 2 and self._backlog_kb <= MAX_BACKLOG_KB:
+                    link.set_busy(False)
             if self._gone:
-                self._service.concourse.leave(self, self._player)
-                await self._unqueue()
-                for tournament in list(self._halls):
-                    self._unfollow(tournament)
-                for race in list(self._viewers):
-                    await self._forget(race)
+                await self._visitor.depart()
         finally:
             self._working = False
 
     async def _answer(self, request: Request | Refusal) -> None:
+        if self._visitor.dismissed:
+            return
         race = request.race if isinstance(request, AboutRace) else None
         try:
+            if isinstance(request, PlayMove):
+                await self._play(self._run_of_moves(request))
+                return
+            self._pace(request)
             if isinstance(request, Refusal):
                 raise request
-            await self._carry_out(request)
+            await self._visitor.carry_out(request)
         except Refusal as refusal:
-            if isinstance(request, PlayMove):
-                self._link.send(Reject(request.race, request.seq, refusal.code, refusal.message))
+            answer = self._service.limiter.judge(refusal, self._link.address)
+            self._excess += isinstance(answer, OverLimit)
+            tournament = request.tournament if isinstance(request, requests.Follow) else None
+            error = Error(answer.code, answer.message, race, tournament)
+            if isinstance(request, requests.Hello) and isinstance(answer, OverLimit):
+                self._visitor.dismiss(error, CloseCode.TRY_AGAIN_LATER)
             else:
-                tournament = request.tournament if isinstance(request, requests.Follow) else None
-                self._link.send(Error(refusal.code, refusal.message, race, tournament))
+                self._link.send(error)
         except Exception:
             # What this connection believes is now in doubt; a new one starts from the logs.
             logger.exception("A %s request failed.", type(request).__name__)
-            self._link.send(Error("internal", "The server failed; reconnect to carry on.", race))
-            self._link.close(CloseCode.INTERNAL_ERROR, "internal error")
-            self._backlog.clear()
+            error = Error("internal", "The server failed; reconnect to carry on.", race)
+            self._visitor.dismiss(error, CloseCode.INTERNAL_ERROR)
 
-    async def _carry_out(self, request: Request) -> None:
-        if not self._greeted and not isinstance(request, requests.Hello | requests.Ping):
-            raise Refusal("no_hello", "Send hello first.")
-        match request:
-            case PlayMove():
-                await self._sitting(request.race).play(self._run_of_moves(request))
-            case requests.Hello(token):
-                await self._hello(token)
-            case requests.Join(race):
-                await self._join(race)
-            case requests.Ready(race, ready):
-                await self._command(race, lambda r, me: commands.ready(r, me, ready))
-            case requests.Leave(race):
-                await self._leave(race)
-            case requests.Stop(race):
-                await self._sitting(race).stop()
-            case requests.Rematch(race):
-                await self._rematch(race)
-            case requests.AskHint(race):
-                self._hint(race)
-            case requests.React(race, reaction):
-                self._react(race, reaction)
-            case requests.AddBot(race, level):
-                chosen = check_level(level or DEFAULT_LEVEL)
-                await self._command(race, lambda r, me: commands.add_bot(r, me, chosen))
-            case requests.Remove(race, player):
-                await self._command(race, lambda r, me: commands.remove(r, me, player))
-            case requests.Start(race):
-                await self._command(race, commands.start)
-            case requests.Cancel(race):
-                await self._command(race, commands.cancel)
-            case requests.Watch():
-                await self._watch(request)
-            case requests.Unwatch(race):
-                if isinstance(self._viewers.get(race), Watching):
-                    await self._forget(race)
-            case requests.Follow(tournament):
-                await self._follow(tournament)
-            case requests.Unfollow(tournament):
-                self._unfollow(tournament)
-            case requests.Queue(preset):
-                await self._queue(preset, front=isinstance(request, _Requeue))
-            case requests.Unqueue():
-                await self._unqueue()
-            case requests.Ping():
-                self._ping(request)
-            case _:
-                assert_never(request)
+    def _pace(self, request: Request | Refusal) -> None:
+        try:
+            self._rested_at = self._service.limiter.pace(self._rested_at)
+        except OverLimit:
+            # A client waits for its pong to learn that all before it was answered.
+            if not isinstance(request, requests.Ping | Requeue):
+                raise
+            self._excess += 1
 
     def _run_of_moves(self, first: PlayMove) -> list[PlayMove]:
         moves = [first]
-        while self._backlog and len(moves) < MAX_MOVES_AT_ONCE:
-            move = self._backlog[0]
+        for move in self._backlog:
             if not isinstance(move, PlayMove) or move.race != first.race:
                 break
             moves.append(move)
-            self._backlog.popleft()
+            if len(moves) == MAX_MOVES_AT_ONCE:
+                break
+        del self._backlog[: len(moves) - 1]
         return moves
 
-    async def _hello(self, token: str | None) -> None:
-        if self._greeted:
-            raise Refusal("repeated_hello", "This connection has already said hello.")
-        service, player, name, seats = self._service, None, None, []
-        if token is not None:
-            player, self._generation = await service.players.holder(token)
-        # Before the account is read, so that a sign-out in between is not missed.
-        service.concourse.enter(self, player)
-        if player is not None:
-            try:
-                (await service.players.account(player)).check(self._generation)
-            except Refusal:
-                service.concourse.leave(self, player)
-                raise
-            self._profile = await service.players.profile(player)
-            name = self._profile.name
-            seats = await service.players.seats(player)
-        self._player, self._greeted = player, True
-        self._impatience.cancel()
-        self._link.send(Welcome(player, seats, name, service.store.now, service.concourse.notice))
-
-    async def _queue(self, preset: str, *, front: bool) -> None:
-        if self._queueing is not None and self._queueing.is_waiting_for(preset):
-            self._link.send(Queued(preset))
-            return
-        queueing = Queueing(self._service, self._link, self._me(), check_preset(preset))
-        await self._unqueue()
-        self._queueing = queueing
-        await queueing.enter(front=front)
-
-    def _requeue(self, preset: str) -> None:
-        if not self._gone:
-            self._backlog.append(_Requeue(preset))
-            self._work_soon()
-
-    async def _unqueue(self) -> None:
-        if self._queueing is not None:
-            queueing, self._queueing = self._queueing, None
-            await queueing.leave()
-
-    async def _join(self, race: str) -> None:
-        player = self._me()
-        self._check_room_for(race)
-        async with self._service.rooms.visit(race) as room:
-            self._profile.check_may_play_in(room.race.tournament)
-            await room.command(lambda state: commands.join(state, player))
-            if race in self._viewers:
-                self._viewers[race].close()
-            self._viewers[race] = sitting = Sitting(room, self._link, player, self._requeue)
-            await sitting.take()
-
-    async def _leave(self, race: str) -> None:
-        sitting = self._viewers.get(race)
-        if isinstance(sitting, Sitting):
-            sitting.leaving = True
-        await self._command(race, commands.leave)
-        await self._forget(race)
-
-    async def _watch(self, request: requests.Watch) -> None:
-        self._check_room_for(request.race)
-        async with self._service.rooms.visit(request.race) as room:
-            await room.logs.catch_up(())
-            previous = self._viewers.get(request.race)
-            if isinstance(previous, Sitting) and not previous.closed:
-                # A racer already follows the race, and keeps the seat.
-                previous.greet()
-                return
-            watching = Watching(room, self._link, Ticket.issue(room, request))
-            if previous is not None:
-                previous.close()
-            self._viewers[request.race] = watching
-            watching.greet()
-
-    async def _follow(self, tournament: str) -> None:
-        if tournament not in self._halls and len(self._halls) >= MAX_TOURNAMENTS:
-            raise Refusal("too_many", f"One connection follows at most {MAX_TOURNAMENTS} events.")
-        async with self._service.halls.visit(tournament) as hall:
-            await hall.catch_up()
-            self._halls[tournament] = hall
-            hall.bulletin.greet(self._link)
-
-    def _unfollow(self, tournament: str) -> None:
-        if (hall := self._halls.pop(tournament, None)) is not None:
-            del hall.bulletin.followers[self._link]
-
-    async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
-        player = self._me()
-        async with self._service.rooms.visit(race) as room:
-            changed = await room.command(lambda state: decide(state, player))
-            viewer = self._viewers.get(race)
-            if viewer is None or viewer.closed or not (changed or viewer.feed.delay):
-                # No update is on its way to a host who is not following, or after a repeat.
-                await room.logs.read_names()
-                self._link.send(room.live.race_update())
-
-    async def _rematch(self, race: str) -> None:
-        async with self._service.rooms.visit(race) as room:
-            commands.check_seated(room.race, self._me())
-            following = await self._service.hosting.follow(room)
-            agreed = room.race.settings.caster
-        await self._join(following)
-
-        def ready(state: Race, player: str) -> list[RaceEvent]:
-            # Nobody says ready, unseen, to boards being shown more than they agreed to.
-            return (
-                [] if reveals_more(state.settings.caster, agreed) else commands.ready(state, player)
-            )
-
-        await self._command(following, ready)
-        await self._forget(race)
-
-    def _hint(self, race: str) -> None:
-        sitting = self._sitting(race)
-        commands.check_hints_allowed(sitting.room.race)
-        if self._hinting:
-            raise Refusal("too_many", "A hint is already on its way.")
-        position = sitting.position()
-        self._hinting = True
-        self._service.tasks.start(self._send_hint(race, *position))
-
-    async def _send_hint(self, race: str, seq: int, view: View) -> None:
+    async def _play(self, moves: list[PlayMove]) -> None:
+        limiter, visitor = self._service.limiter, self._visitor
+        allowed = limiter.allow_moves(visitor.player or self._link.address, len(moves))
+        within = moves if allowed == len(moves) else moves[:allowed]
         try:
-            move = await self._service.workers.run(hint, view)
-        finally:
-            self._hinting = False
-        self._link.send(Hint(race, seq, None if move is None else str(move)))
+            if within:
+                await visitor.sitting(moves[0].race).play(within)
+        except Refusal as refusal:
+            self._reject(within, refusal)
+        if within is not moves:
+            self._excess += len(moves) - allowed
+            self._reject(moves[allowed:], limiter.too_fast("moves_per_player"))
 
-    def _react(self, race: str, reaction: str) -> None:
-        sitting = self._sitting(race)
-        sitting.check_held()
-        if time.monotonic() - self._reacted_at < NOTICE_SECONDS:
-            raise Refusal("too_many", "One reaction a second, please.")
-        self._reacted_at = time.monotonic()
-        self._service.store.announce(race, pack(notices.Reacted(sitting.player, reaction)))
-
-    def _ping(self, ping: requests.Ping) -> None:
-        store = self._service.store
-        self._link.send(Pong(ping.sent, store.now))
-        if ping.round_trip is None or time.monotonic() - self._measured_at < NOTICE_SECONDS:
-            return
-        for race, viewer in self._viewers.items():
-            if isinstance(viewer, Sitting) and viewer.room.race.phase == "lobby":
-                self._measured_at = time.monotonic()
-                store.announce(race, pack(notices.RoundTrip(viewer.player, round(ping.round_trip))))
-
-    async def _skip_forward(self) -> None:
-        for viewer in list(self._viewers.values()):
-            await viewer.room.logs.read_names()
-            if viewer.behind and not self._link.congested:
-                viewer.greet()
-        for hall in list(self._halls.values()):
-            await hall.read_names()
-            if hall.bulletin.followers.get(self._link) and not self._link.congested:
-                hall.bulletin.greet(self._link)
-
-    async def _forget(self, race: str) -> None:
-        viewer = self._viewers.pop(race, None)
-        if isinstance(viewer, Sitting):
-            await viewer.vacate()
-        elif viewer is not None:
-            viewer.close()
-
-    def _check_room_for(self, race: str) -> None:
-        if race in self._viewers or len(self._viewers) < MAX_RACES:
-            return
-        for old, viewer in self._viewers.items():
-            if viewer.closed or viewer.feed.race.over:
-                self._viewers.pop(old).close()
-                return
-        raise Refusal("too_many", f"One connection follows at most {MAX_RACES} races at once.")
-
-    def _me(self) -> str:
-        if self._player is None:
-            raise Refusal("no_token", "Spectators can only watch; say hello with a token to play.")
-        return self._player
-
-    def _sitting(self, race: str) -> Sitting:
-        self._me()
-        sitting = self._viewers.get(race)
-        if not isinstance(sitting, Sitting):
-            raise commands.not_seated()
-        return sitting
+    def _reject(self, moves: list[PlayMove], why: Refusal) -> None:
+        for move in moves:
+            self._link.send(Reject(move.race, move.seq, why.code, why.message))

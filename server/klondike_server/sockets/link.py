@@ -13,23 +13,30 @@ from typing import Any, Protocol, cast
 from uvicorn.server import ServerState
 from websockets.exceptions import NegotiationError
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from klondike_engine.protocol.codec import ENCODINGS, JSON
 from klondike_engine.protocol.updates import Update
+from klondike_engine.race.refusal import Refusal
+from klondike_server.counters import counted
+from klondike_server.limits.limiter import OverLimit
 from klondike_server.live.viewer import Broadcast
+from klondike_server.sockets.door import Door
 
 PATH = "/ws"
-MAX_MESSAGE = 64 * 1024
 CONGESTED_BYTES = 128 * 1024
 """With more than this unsent, updates are skipped and nothing more is read."""
 MAX_UNSENT_BYTES = 8 * 1024 * 1024
 PING_SECONDS = 15.0
 """A peer is pinged after a whole period of silence or congestion, and dropped after another."""
 CLOSE_SECONDS = 5.0
+MAX_SCRAPS = 1000
+"""Pings, pongs and fragments in one period. They are not messages, so no other limit sees them."""
+
+_FIRST_OF_MESSAGE = (Opcode.TEXT, Opcode.BINARY)
 
 
 class Receiver(Protocol):
@@ -42,21 +49,54 @@ class Receiver(Protocol):
 
 
 class Link(asyncio.Protocol):
+    __slots__ = (
+        "_accept",
+        "_busy",
+        "_connections",
+        "_dismissed",
+        "_door",
+        "_fragments",
+        "_loop",
+        "_paused",
+        "_protocol",
+        "_receiver",
+        "_scraps",
+        "_silent_periods",
+        "_text",
+        "_timer",
+        "_transport",
+        "_unsent",
+        "address",
+        "congested",
+        "encoding",
+    )
+
     def __init__(
-        self, *, accept: Callable[["Link"], Receiver], server_state: ServerState, **_: object
+        self,
+        *,
+        accept: Callable[["Link"], Receiver],
+        door: Door | None = None,
+        server_state: ServerState,
+        **_: object,
     ) -> None:
+        door = door or Door(accept.args[0].limiter, accept.args[0].address)  # type: ignore[attr-defined]
+        self.address = ""
+        """What its limits are counted against."""
         self.encoding = JSON
         self.congested = False
         self._accept = accept
+        self._door = door
         self._connections = cast("set[Any]", server_state.connections)
         self._loop = asyncio.get_running_loop()
-        self._protocol = ServerProtocol(select_subprotocol=_choose, max_size=MAX_MESSAGE)
+        self._protocol = ServerProtocol(
+            select_subprotocol=_choose, max_size=door.limits.frame_bytes
+        )
         self._receiver: Receiver | None = None
         self._fragments = bytearray()
         self._text = False
         self._unsent: list[bytes] = []
         self._busy = self._paused = self._dismissed = False
-        self._silent_periods = 0
+        self._silent_periods = self._scraps = 0
         self._timer = self._loop.call_later(PING_SECONDS, self._check_alive)
 
     def send(self, message: Update) -> None:
@@ -72,6 +112,10 @@ class Link(asyncio.Protocol):
         """Stop reading while the receiver has a backlog."""
         self._busy = busy
         self._regulate()
+
+    def stop_listening(self) -> None:
+        """Ignore whatever the peer sends from now on; what it has sent is still answered."""
+        self._dismissed = True
 
     def close(self, code: CloseCode, reason: str) -> None:
         """Whatever the peer sends from now on is ignored."""
@@ -98,6 +142,8 @@ class Link(asyncio.Protocol):
         self._timer.cancel()
         self._protocol.state = State.CLOSED
         if self._receiver is not None:
+            counted.sockets -= 1
+            self._door.release(self.address)
             self._receiver.lost()
             self._receiver = None
 
@@ -126,16 +172,37 @@ class Link(asyncio.Protocol):
             response = self._protocol.accept(request)
         else:
             response = self._protocol.reject(HTTPStatus.NOT_FOUND, f"The WebSocket is at {PATH}.\n")
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            peer = self._transport.get_extra_info("peername")
+            try:
+                self.address = self._door.admit(peer[0] if peer else "", request.headers)
+            except Refusal as refusal:
+                response = self._turn_away(refusal)
         self._protocol.send_response(response)
         self._send_protocol_data()
         if self._protocol.state is State.OPEN:
             self.encoding = ENCODINGS.get(self._protocol.subprotocol or "", JSON)
             self._receiver = self._accept(self)
+            counted.sockets += 1
+
+    def _turn_away(self, refusal: Refusal) -> Response:
+        wait = refusal.retry_after if isinstance(refusal, OverLimit) else None
+        status = HTTPStatus.FORBIDDEN if wait is None else HTTPStatus.TOO_MANY_REQUESTS
+        response = self._protocol.reject(status, f"{refusal.message}\n")
+        if wait is not None:
+            response.headers["Retry-After"] = str(wait)
+        return response
 
     def _frame_received(self, frame: Frame) -> None:
-        if frame.opcode not in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT) or self._receiver is None:
-            return  # The protocol answers pings and closes by itself.
-        if self._dismissed:
+        if frame.opcode not in _FIRST_OF_MESSAGE:
+            self._scraps += 1
+            if self._scraps == MAX_SCRAPS:
+                counted.refusals["scraps"] += 1
+                self._protocol.fail(CloseCode.POLICY_VIOLATION, "too many pings or fragments")
+                self._dismissed = True
+            if frame.opcode is not Opcode.CONT:
+                return  # The protocol answers pings and closes by itself.
+        if self._dismissed or self._receiver is None:
             return
         if frame.opcode is not Opcode.CONT:
             self._text = frame.opcode is Opcode.TEXT
@@ -190,6 +257,7 @@ class Link(asyncio.Protocol):
             (self._transport.pause_reading if pause else self._transport.resume_reading)()
 
     def _check_alive(self) -> None:
+        self._scraps = 0
         # While we are too busy to read, the silence is ours and not the peer's.
         self._silent_periods += self.congested or not self._busy
         if self._silent_periods > 2:

@@ -9,8 +9,8 @@ from klondike_engine.protocol.updates import Error, Matched, Offer, Queued
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
 from klondike_server.community.quick_match import Ticket
-from klondike_server.live.viewer import Outlet
 from klondike_server.service import Service
+from klondike_server.sockets.link import Link
 
 OFFER_SECONDS = 8.0
 RENEW_SECONDS = 3.0
@@ -18,13 +18,16 @@ RENEW_SECONDS = 3.0
 
 
 class Queueing:
-    def __init__(self, service: Service, outlet: Outlet, player: str, preset: str) -> None:
+    def __init__(
+        self, service: Service, outlet: Link, player: str, preset: str, client: str | None
+    ) -> None:
         self.news = asyncio.Event()
         self._service = service
         self._outlet = outlet
         self._player = player
         self._preset = preset
-        self._holder = secrets.token_hex(6)
+        self._client = client
+        self._holder = secrets.token_hex(6) + (f"/{client}" if client else "")
         self._waiting = False
 
     def is_waiting_for(self, preset: str) -> bool:
@@ -67,8 +70,13 @@ class Queueing:
             return
         self._waiting = False
         if ticket is not None and ticket.race is not None:
+            self._service.limiter.learn(self._outlet.address, ticket.race)
             self._outlet.send(Matched(ticket.race))
         else:
-            self._outlet.send(
-                Error("queue_taken", "You joined the queue in another tab or device.")
-            )
+            self._outlet.send(await self._why_gone())
+
+    async def _why_gone(self) -> Error:
+        holder = await self._service.quick.holder(self._player)
+        if self._client and (holder is None or holder.endswith(f"/{self._client}")):
+            return Error("unavailable", "Your place in the queue was lost; queue again.")
+        return Error("queue_taken", "You joined the queue in another tab or device.")

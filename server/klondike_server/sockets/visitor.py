@@ -1,0 +1,399 @@
+"""Who is on a socket, what they follow, and what each of their requests does."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import assert_never
+
+from websockets.frames import CloseCode
+
+from klondike_engine import View
+from klondike_engine.bots import DEFAULT_LEVEL, hint
+from klondike_engine.community.matching import check_preset
+from klondike_engine.protocol import requests
+from klondike_engine.protocol.codec import pack
+from klondike_engine.protocol.requests import AboutRace, PlayMove, Request
+from klondike_engine.protocol.updates import Error, Hint, Pong, Queued, Welcome
+from klondike_engine.race import commands
+from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import reveals_more
+from klondike_engine.race.state import Race
+from klondike_server import notices
+from klondike_server.limits.limiter import Caller
+from klondike_server.limits.solver_time import billing, pay_for_house_bots
+from klondike_server.live.room import Room
+from klondike_server.live.sitting import Sitting
+from klondike_server.live.viewer import Viewer
+from klondike_server.live.watching import Ticket, Watching
+from klondike_server.players import ANONYMOUS, Account
+from klondike_server.races.hosting import check_level
+from klondike_server.service import Service
+from klondike_server.sockets.link import Link
+from klondike_server.sockets.queueing import Queueing
+from klondike_server.tournaments.hall import Hall
+
+MAX_RACES = 64
+MAX_TOURNAMENTS = 8
+NOTICE_SECONDS = 1.0
+
+_CHANGES = (
+    requests.Join,
+    requests.Ready,
+    requests.Leave,
+    requests.Rematch,
+    requests.AddBot,
+    requests.Remove,
+    requests.Start,
+    requests.Cancel,
+    requests.Queue,
+)
+
+
+class Requeue(requests.Queue, frozen=True):
+    """No client can send this: it goes to the front."""
+
+
+class Visitor:
+    """Its connection calls one method at a time."""
+
+    __slots__ = (
+        "_client",
+        "_generation",
+        "_halls",
+        "_hinting",
+        "_impatience",
+        "_link",
+        "_measured_at",
+        "_profile",
+        "_queueing",
+        "_reacted_at",
+        "_requeue",
+        "_service",
+        "_viewers",
+        "dismissed",
+        "player",
+    )
+
+    def __init__(self, service: Service, link: Link, requeue: Callable[[str], None]) -> None:
+        self.player: str | None = None
+        self.dismissed = False
+        """Nothing more that it has asked is to be carried out."""
+        self._service = service
+        self._link = link
+        self._requeue = requeue
+        self._client: str | None = None
+        self._generation = 0
+        self._profile = ANONYMOUS
+        self._queueing: Queueing | None = None
+        self._viewers: dict[str, Viewer] = {}
+        self._halls: dict[str, Hall] = {}
+        self._hinting = False
+        self._reacted_at = self._measured_at = -NOTICE_SECONDS
+        self._impatience: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
+            service.limits.hello_seconds, link.close, CloseCode.POLICY_VIOLATION, "say hello first"
+        )
+        """None once it has said hello."""
+
+    @property
+    def outlet(self) -> Link:
+        return self._link
+
+    def account_changed(self, account: Account) -> None:
+        try:
+            account.check(self._generation)
+        except Refusal as refusal:
+            self.dismiss(Error(refusal.code, refusal.message), CloseCode.POLICY_VIOLATION)
+
+    def ticket_changed(self) -> None:
+        if self._queueing is not None:
+            self._queueing.news.set()
+
+    def dismiss(self, error: Error, code: CloseCode) -> None:
+        self.dismissed = True
+        self._link.send(error)
+        self._link.close(code, error.code)
+
+    async def depart(self) -> None:
+        """The socket has closed."""
+        if self._impatience is not None:
+            self._impatience.cancel()
+        if self.player is not None:
+            self._service.limiter.leave(self.player)
+        self._service.concourse.leave(self, self.player)
+        await self._unqueue()
+        for tournament in list(self._halls):
+            self._unfollow(tournament)
+        for race in list(self._viewers):
+            await self._forget(race)
+
+    def sitting(self, race: str) -> Sitting:
+        sitting = self._viewers.get(race)
+        if not isinstance(sitting, Sitting):
+            self._check_greeted()
+            self._me()
+            raise commands.not_seated()
+        return sitting
+
+    async def carry_out(self, request: Request) -> None:
+        if not isinstance(request, requests.Hello | requests.Ping):
+            self._check_greeted()
+            self._count(request)
+        match request:
+            case PlayMove():
+                await self.sitting(request.race).play([request])
+            case requests.Hello():
+                await self._hello(request)
+            case requests.Join(race):
+                await self._join(race)
+            case requests.Ready(race, ready):
+                await self._command(race, lambda r, me: commands.ready(r, me, ready))
+            case requests.Leave(race):
+                await self._leave(race)
+            case requests.Stop(race):
+                await self.sitting(race).stop()
+            case requests.Rematch(race):
+                await self._rematch(race)
+            case requests.AskHint(race):
+                self._hint(race)
+            case requests.React(race, reaction):
+                self._react(race, reaction)
+            case requests.AddBot(race, level):
+                chosen = check_level(level or DEFAULT_LEVEL)
+                pay_for_house_bots(self._service.limiter, self._caller, 1)
+                await self._command(race, lambda r, me: commands.add_bot(r, me, chosen))
+            case requests.Remove(race, player):
+                await self._command(race, lambda r, me: commands.remove(r, me, player))
+            case requests.Start(race):
+                await self._command(race, commands.start)
+            case requests.Cancel(race):
+                await self._command(race, commands.cancel)
+            case requests.Watch():
+                await self._watch(request)
+            case requests.Unwatch(race):
+                if isinstance(self._viewers.get(race), Watching):
+                    await self._forget(race)
+            case requests.Follow(tournament):
+                await self._follow(tournament)
+            case requests.Unfollow(tournament):
+                self._unfollow(tournament)
+            case requests.Queue(preset):
+                await self._queue(preset, front=isinstance(request, Requeue))
+            case requests.Unqueue():
+                await self._unqueue()
+            case requests.Ping():
+                self._ping(request)
+            case _:
+                assert_never(request)
+
+    @property
+    def _caller(self) -> Caller:
+        return Caller(self._link.address, self.player)
+
+    def _count(self, request: Request) -> None:
+        limiter = self._service.limiter
+        race = request.race if isinstance(request, AboutRace) else ""
+        # Whatever the neighbours send, a racer can say ready and stop.
+        if not isinstance(self._viewers.get(race), Sitting):
+            limiter.spend("messages", self._caller, code="too_fast")
+        if isinstance(request, _CHANGES):
+            limiter.spend("changes", self._caller, code="too_fast")
+
+    @asynccontextmanager
+    async def _visit(self, race: str) -> AsyncIterator[Room]:
+        with self._service.limiter.guessing(self._caller, race):
+            async with self._service.rooms.visit(race) as room:
+                yield room
+
+    async def _hello(self, hello: requests.Hello) -> None:
+        if self._impatience is None:
+            raise Refusal("repeated_hello", "This connection has already said hello.")
+        service, player, name, seats = self._service, None, None, []
+        if hello.token is not None:
+            player, self._generation = await service.players.holder(hello.token)
+        # Before the account is read, so that a sign-out in between is not missed.
+        service.concourse.enter(self, player)
+        if player is not None:
+            try:
+                (await service.players.account(player)).check(self._generation)
+                self._profile = await service.players.profile(player)
+                name, seats = self._profile.name, await service.players.seats(player)
+                service.limiter.enter(player)
+            except BaseException:
+                service.concourse.leave(self, player)
+                raise
+        for code in filter(None, [*seats, self._profile.tournament]):
+            service.limiter.learn(self._link.address, code)
+        self._client = hello.client
+        self._impatience.cancel()
+        self.player, self._impatience = player, None
+        self._link.send(Welcome(player, seats, name, service.store.now, service.concourse.notice))
+
+    async def _queue(self, preset: str, *, front: bool) -> None:
+        if self._queueing is not None and self._queueing.is_waiting_for(preset):
+            self._link.send(Queued(preset))
+            return
+        queueing = Queueing(
+            self._service, self._link, self._me(), check_preset(preset), self._client
+        )
+        if not front:
+            self._service.limiter.spend("races", self._caller, code="too_fast")
+        await self._unqueue()
+        self._queueing = queueing
+        await queueing.enter(front=front)
+
+    async def _unqueue(self) -> None:
+        if self._queueing is not None:
+            queueing, self._queueing = self._queueing, None
+            await queueing.leave()
+
+    async def _join(self, race: str) -> None:
+        player = self._me()
+        self._check_room_for(race)
+        async with self._visit(race) as room:
+            self._profile.check_may_play_in(room.race.tournament)
+            await room.command(lambda state: commands.join(state, player))
+            if race in self._viewers:
+                self._viewers[race].close()
+            self._viewers[race] = sitting = Sitting(room, self._link, player, self._requeue)
+            await sitting.take()
+
+    async def _leave(self, race: str) -> None:
+        sitting = self._viewers.get(race)
+        if isinstance(sitting, Sitting):
+            sitting.leaving = True
+        await self._command(race, commands.leave)
+        await self._forget(race)
+
+    async def _watch(self, request: requests.Watch) -> None:
+        self._check_room_for(request.race)
+        async with self._visit(request.race) as room:
+            await room.logs.catch_up(())
+            previous = self._viewers.get(request.race)
+            if isinstance(previous, Sitting) and not previous.closed:
+                # A racer already follows the race, and keeps the seat.
+                previous.greet()
+                return
+            watching = Watching(room, self._link, Ticket.issue(room, request))
+            if previous is not None:
+                previous.close()
+            self._viewers[request.race] = watching
+            watching.greet()
+
+    async def _follow(self, tournament: str) -> None:
+        if tournament not in self._halls and len(self._halls) >= MAX_TOURNAMENTS:
+            raise Refusal("too_many", f"One connection follows at most {MAX_TOURNAMENTS} events.")
+        with self._service.limiter.guessing(self._caller, tournament):
+            async with self._service.halls.visit(tournament) as hall:
+                await hall.catch_up()
+                self._halls[tournament] = hall
+                hall.bulletin.greet(self._link)
+
+    def _unfollow(self, tournament: str) -> None:
+        if (hall := self._halls.pop(tournament, None)) is not None:
+            del hall.bulletin.followers[self._link]
+
+    async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
+        player = self._me()
+        async with self._visit(race) as room:
+            changed = await room.command(lambda state: decide(state, player))
+            viewer = self._viewers.get(race)
+            if viewer is None or viewer.closed or not (changed or viewer.feed.delay):
+                # No update is on its way to a host who is not following, or after a repeat.
+                await room.logs.read_names()
+                self._link.send(room.live.race_update())
+
+    async def _rematch(self, race: str) -> None:
+        async with self._visit(race) as room:
+            commands.check_seated(room.race, self._me())
+            limiter = self._service.limiter
+            if room.race.next is None:
+                limiter.spend("races", self._caller, code="too_fast")
+                bots = sum(seat.level is not None for seat in room.race.players.values())
+                pay_for_house_bots(limiter, self._caller, bots)
+            with billing(limiter, self._caller):
+                following = await self._service.hosting.follow(room)
+            agreed = room.race.settings.caster
+        await self._join(following)
+
+        def ready(state: Race, player: str) -> list[RaceEvent]:
+            # Nobody says ready, unseen, to boards being shown more than they agreed to.
+            return (
+                [] if reveals_more(state.settings.caster, agreed) else commands.ready(state, player)
+            )
+
+        await self._command(following, ready)
+        await self._forget(race)
+
+    def _hint(self, race: str) -> None:
+        sitting = self.sitting(race)
+        commands.check_hints_allowed(sitting.room.race)
+        if self._hinting:
+            raise Refusal("too_many", "A hint is already on its way.")
+        position = sitting.position()
+        self._hinting = True
+        self._service.tasks.start(self._send_hint(race, *position))
+
+    async def _send_hint(self, race: str, seq: int, view: View) -> None:
+        try:
+            with billing(self._service.limiter, self._caller):
+                move = await self._service.workers.run(hint, view)
+            self._link.send(Hint(race, seq, None if move is None else str(move)))
+        except Refusal as refusal:
+            self._link.send(Error(refusal.code, refusal.message, race))
+        finally:
+            self._hinting = False
+
+    def _react(self, race: str, reaction: str) -> None:
+        sitting = self.sitting(race)
+        sitting.check_held()
+        if time.monotonic() - self._reacted_at < NOTICE_SECONDS:
+            raise Refusal("too_many", "One reaction a second, please.")
+        self._reacted_at = time.monotonic()
+        self._service.store.announce(race, pack(notices.Reacted(sitting.player, reaction)))
+
+    def _ping(self, ping: requests.Ping) -> None:
+        store = self._service.store
+        self._link.send(Pong(ping.sent, store.now))
+        if ping.round_trip is None or time.monotonic() - self._measured_at < NOTICE_SECONDS:
+            return
+        for race, viewer in self._viewers.items():
+            if isinstance(viewer, Sitting) and viewer.room.race.phase == "lobby":
+                self._measured_at = time.monotonic()
+                store.announce(race, pack(notices.RoundTrip(viewer.player, round(ping.round_trip))))
+
+    async def skip_forward(self) -> None:
+        for viewer in list(self._viewers.values()):
+            await viewer.room.logs.read_names()
+            if viewer.behind and not self._link.congested:
+                viewer.greet()
+        for hall in list(self._halls.values()):
+            await hall.read_names()
+            if hall.bulletin.followers.get(self._link) and not self._link.congested:
+                hall.bulletin.greet(self._link)
+
+    async def _forget(self, race: str) -> None:
+        viewer = self._viewers.pop(race, None)
+        if isinstance(viewer, Sitting):
+            await viewer.vacate()
+        elif viewer is not None:
+            viewer.close()
+
+    def _check_room_for(self, race: str) -> None:
+        if race in self._viewers or len(self._viewers) < MAX_RACES:
+            return
+        for old, viewer in self._viewers.items():
+            if viewer.closed or viewer.feed.race.over:
+                self._viewers.pop(old).close()
+                return
+        raise Refusal("too_many", f"One connection follows at most {MAX_RACES} races at once.")
+
+    def _me(self) -> str:
+        if self.player is None:
+            raise Refusal("no_token", "Spectators can only watch; say hello with a token to play.")
+        return self.player
+
+    def _check_greeted(self) -> None:
+        if self._impatience is not None:
+            raise Refusal("no_hello", "Send hello first.")
