@@ -1,0 +1,103 @@
+"""Who this user is on each server, kept in private files in their configuration folder."""
+
+import os
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from platformdirs import user_config_path
+
+from klondike_client.client import Client
+from klondike_client.deal_files import decoded
+from klondike_client.errors import ClientError, Refused
+
+FOLDER_VARIABLE = "KLONDIKE_CONFIG"
+
+
+class Identity(msgspec.Struct, frozen=True):
+    server: str
+    name: str
+    token: str
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get(FOLDER_VARIABLE) or user_config_path("klondike-race", False))
+
+
+def write_private(file: Path, content: bytes) -> None:
+    """Readable by this user alone, and never half written."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".draft-")
+    try:
+        with os.fdopen(handle, "wb") as stream:
+            stream.write(content)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def set_aside(file: Path) -> Path:
+    """What cannot be read is not written over: it may be mended, or be a later release's."""
+    return file.replace(file.with_suffix(".damaged"))
+
+
+@asynccontextmanager
+async def signed_in(
+    url: str, name: str, *, bot: bool = False, **options: Any
+) -> AsyncIterator[Client]:
+    """As the guest kept for this server, or else a new one of this name.
+
+    A person has one identity for each server, and a bot one for each server and name.
+    """
+    server = Client(url).url
+    # A file each, so that programs that start together cannot lose one another's tokens.
+    key = sha256((f"{server} {name}" if bot else server).encode(errors="replace")).hexdigest()
+    file = config_folder() / "identities" / f"{key[:24]}.json"
+    async with AsyncExitStack() as stack:
+        client = None
+        if kept := _read(file):
+            try:
+                client = await stack.enter_async_context(Client(url, token=kept.token, **options))
+            except Refused as error:
+                if error.code not in ("bad_token", "signed_out"):
+                    raise
+                name = kept.name
+        if client is None:
+            client = await stack.enter_async_context(Client(url, name=name, bot=bot, **options))
+            _write(file, Identity(server, client.name or name, client.token or ""))
+        yield client
+
+
+def _read(file: Path) -> Identity | None:
+    try:
+        try:
+            # By way of the text, to take a file that an editor has saved in its own encoding.
+            kept = msgspec.json.decode(decoded(file.read_bytes()), type=Identity)
+            Client(kept.server, token=kept.token)
+        except (msgspec.MsgspecError, ValueError):
+            set_aside(file)
+            return None
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise _unusable(file, error) from None
+    return kept
+
+
+def _write(file: Path, identity: Identity) -> None:
+    try:
+        write_private(file, msgspec.json.encode(identity) + b"\n")
+    except OSError as error:
+        raise _unusable(file, error) from None
+
+
+def _unusable(file: Path, error: OSError) -> ClientError:
+    return ClientError(
+        "no_config",
+        f"Cannot keep your identity in {file.parent}: {error.strerror}."
+        f" Set {FOLDER_VARIABLE} to a folder that you can write to.",
+    )
