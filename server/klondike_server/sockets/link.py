@@ -79,7 +79,10 @@ class Link(asyncio.Protocol):
         server_state: ServerState,
         **_: object,
     ) -> None:
-        door = door or Door(accept.args[0].limiter, accept.args[0].address)  # type: ignore[attr-defined]
+        if door is None:
+            owner: Any = accept
+            service = owner.args[0] if hasattr(owner, "args") else owner.__self__._service
+            door = Door(service.limiter, service.address)
         self.address = ""
         """What its limits are counted against."""
         self.encoding = JSON
