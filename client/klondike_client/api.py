@@ -7,16 +7,20 @@ from typing import Any, TypeVar
 import httpx
 import msgspec
 
-from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, tls_context
+from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, retry_after, tls_context
 from klondike_client.errors import ClientError, Unreachable, refusal
 from klondike_engine.protocol.bodies import Page
+from klondike_engine.protocol.tolerance import convert_tolerantly
 from klondike_engine.protocol.updates import Error
 
 T = TypeVar("T")
 
 PAGE_SIZE = 50
+_PASSING = ("unreachable", "too_many", "too_fast", *TRANSIENT)
 # Creating a race may have to search for a deal.
 _TIMEOUT = httpx.Timeout(60, connect=10)
+# Behind a proxy, a second try reaches another server than the one that froze.
+_FIRST_TIMEOUT_OF_A_GET = httpx.Timeout(6)
 
 
 class Api:
@@ -26,7 +30,6 @@ class Api:
         self._http = httpx.AsyncClient(
             verify=tls_context(),
             trust_env=not endpoint.local,
-            timeout=_TIMEOUT,
             # Requests are rare, and an idle connection for each of 500 bots is 500 open files.
             limits=httpx.Limits(max_keepalive_connections=0),
         )
@@ -42,13 +45,16 @@ class Api:
         Repeating a POST whose answer was lost leaves at worst an unused guest or lobby.
         """
         backoff = Backoff(self._endpoint.patience)
+        may_hurry = method == "GET" and self._reached and self._endpoint.patience != 0
+        timeout = _FIRST_TIMEOUT_OF_A_GET if may_hurry else _TIMEOUT
         while True:
             try:
-                return await self._call_once(method, path, answer, body, token)
+                return await self._call_once(method, path, answer, body, token, timeout)
             except ClientError as error:
-                passing = error.code in ("unreachable", "too_many", *TRANSIENT)
-                if not (passing and self._reached) or (pause := backoff.next_pause()) is None:
+                passing = self._reached and error.code in _PASSING
+                if not passing or (pause := backoff.next_pause(error.retry_after)) is None:
                     raise
+            timeout = _TIMEOUT
             await asyncio.sleep(pause)
 
     async def pages(self, path: str, item: type[T]) -> AsyncIterator[T]:
@@ -62,13 +68,19 @@ class Api:
             query = query.set("after", page.next)
 
     async def _call_once(
-        self, method: str, path: str, answer: type[T], body: object, token: str | None
+        self,
+        method: str,
+        path: str,
+        answer: type[T],
+        body: object,
+        token: str | None,
+        timeout: httpx.Timeout,
     ) -> T:
         url = self._endpoint.url
         headers = {} if token is None else {"Authorization": f"Bearer {token}"}
         try:
             response = await self._http.request(
-                method, url + path, json=msgspec.to_builtins(body), headers=headers
+                method, url + path, json=msgspec.to_builtins(body), headers=headers, timeout=timeout
             )
         except httpx.RequestError as error:
             why = str(error).rstrip(".") or "no answer in time"
@@ -90,12 +102,14 @@ class Api:
             raise self._stranger("HTTP 404")
         self._reached = True
         if error_body is not None:
-            raise refusal(error_body.code, error_body.message)
+            refused = refusal(error_body.code, error_body.message)
+            refused.retry_after = retry_after(response.headers.get_list("Retry-After"))
+            raise refused
         return self._typed(fields, answer)
 
     def _typed(self, fields: object, kind: type[T]) -> T:
         try:
-            return msgspec.convert(fields, kind)
+            return convert_tolerantly(fields, kind)
         except msgspec.ValidationError as error:
             raise self._stranger(str(error)) from None
 

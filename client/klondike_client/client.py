@@ -8,7 +8,7 @@ from types import NoneType
 from typing import Literal, Self
 
 from klondike_client.api import Api
-from klondike_client.endpoint import Endpoint
+from klondike_client.endpoint import HEARTBEAT, Endpoint
 from klondike_client.errors import Refused
 from klondike_client.link import Link, Listener
 from klondike_client.seat import Seat
@@ -36,7 +36,7 @@ class Client:
         token: str | None = None,
         bot: bool = False,
         encoding: Literal["msgpack", "json"] = "msgpack",
-        heartbeat: float = 5,
+        heartbeat: float = HEARTBEAT,
         patience: float | None = 120,
     ) -> None:
         if name is not None and token is not None:

@@ -20,9 +20,14 @@ if TYPE_CHECKING:
 TRANSIENT = frozenset({"unavailable", "internal"})
 """The codes with which a server asks to be tried again."""
 
+HEARTBEAT = 2.0
+"""A frozen server is left after two or three, well inside a tournament's finish window."""
+
 _ENCODINGS = {"msgpack": MSGPACK, "json": JSON}
 _FIRST_PAUSE = 0.05
-_LONGEST_PAUSE = 2.0
+_GROWTH = 1.5
+_LONGEST_PAUSE = 1.0
+"""The race clock runs again as soon as a server is back, whether or not its clients are."""
 
 
 class Endpoint:
@@ -51,13 +56,18 @@ class Backoff:
         self._give_up_at = None if patience is None else time.monotonic() + patience
         self._pause = _FIRST_PAUSE
 
-    def next_pause(self) -> float | None:
-        """None once patience has run out."""
-        if self._give_up_at is not None and time.monotonic() >= self._give_up_at:
+    def next_pause(self, at_least: float = 0) -> float | None:
+        """None once patience has run out, or would before a pause that the server asks for."""
+        if self._give_up_at is not None and time.monotonic() + at_least >= self._give_up_at:
             return None
-        pause, self._pause = self._pause, min(self._pause * 2, _LONGEST_PAUSE)
+        pause, self._pause = self._pause, min(self._pause * _GROWTH, _LONGEST_PAUSE)
         # Spread out, so that a restarted server is not met by every client at once.
-        return pause * random.uniform(0.5, 1)
+        return at_least + pause * random.uniform(0.5, 1)
+
+
+def retry_after(values: list[str]) -> float:
+    """The seconds that a Retry-After header asks for. One that gives a date is ignored."""
+    return max((int(text) for text in values if re.fullmatch("[0-9]{1,9}", text)), default=0)
 
 
 @cache

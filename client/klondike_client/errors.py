@@ -8,6 +8,8 @@ class ClientError(Exception):
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.retry_after = 0.0
+        """Seconds that the server asked to be given before another try."""
 
     def __str__(self) -> str:
         return self.message

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +12,16 @@ from klondike_client.endpoint import Endpoint
 from klondike_client.errors import ClientError, Refused
 from klondike_client.link import Link, Listener
 from klondike_engine.protocol.requests import Request
-from klondike_engine.protocol.updates import Progress, RaceUpdate, Result, Row, Update, Welcome
+from klondike_engine.protocol.updates import (
+    Error,
+    Notice,
+    Progress,
+    RaceUpdate,
+    Result,
+    Row,
+    Update,
+    Welcome,
+)
 
 MAX_UNREAD = 1000
 
@@ -28,13 +36,16 @@ class Following(ABC):
         """Each player's counts, by player id."""
         self.watching = 0
         """How many spectators the race has."""
+        self.notice: str | None = None
+        """What the server's operator has posted for everyone."""
         self._endpoint = endpoint
         self._token = token
-        self._link = Link(endpoint, token, Listener(self._opening, self._received, self._ended))
+        listener = Listener(self._opening, self._received, self._ended, self._expects)
+        self._link = Link(endpoint, token, listener)
         self._readers: WeakSet[_Reader] = WeakSet()
         self._result: Result | None = None
         self._number = 0
-        self._clock_offset = 0.0
+        self._delay_ms = 0
 
     @property
     def connected(self) -> bool:
@@ -44,7 +55,7 @@ class Following(ABC):
     @property
     def now(self) -> int:
         """The race clock in milliseconds, to compare with ``race.starts_at`` and ``ends_at``."""
-        return round(time.monotonic() * 1000 + self._clock_offset)
+        return self._link.clock.now - self._delay_ms
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for a condition, which is tried now and after every message."""
@@ -84,16 +95,22 @@ class Following(ABC):
     def _ended(self, why: ClientError) -> None:  # noqa: B027 - only a seat has anything to give up
         pass
 
+    def _expects(self, error: Error) -> bool:
+        return False
+
     def _over(self) -> bool:
         return self._result is not None or self.race.phase == "cancelled"
 
     def _cancelled(self) -> Refused:
-        return Refused("race_over", "The host cancelled this race.")
+        return Refused("race_over", "This race was cancelled.")
 
     def _received(self, update: Update) -> None:
         match update:
             case Welcome():
+                self.notice = update.notice
                 return
+            case Notice():
+                self.notice = update.text
             case RaceUpdate():
                 self.id, self.race = update.race, update
                 # The rows of those who have left the lobby are never withdrawn.
@@ -110,7 +127,7 @@ class Following(ABC):
             case Result():
                 self._result = update
         if isinstance(update, RaceUpdate | Progress):
-            self._clock_offset = update.now - time.monotonic() * 1000
+            self._link.clock.set(update.now + self._delay_ms)
         self._apply(update)
         for reader in self._readers:
             reader.unread.append(update)

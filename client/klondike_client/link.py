@@ -1,19 +1,22 @@
 """One WebSocket that comes back by itself, and requests that wait for their outcome."""
 
 import asyncio
+import secrets
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
-from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, tls_context
+from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, retry_after, tls_context
 from klondike_client.errors import ClientError, Unreachable, refusal
+from klondike_client.race_clock import RaceClock
 from klondike_engine.protocol.codec import decode_update
 from klondike_engine.protocol.requests import Hello, Ping, Request
 from klondike_engine.protocol.updates import Error, Pong, Update
@@ -22,7 +25,11 @@ from klondike_engine.race.refusal import Refusal
 T = TypeVar("T")
 
 MISSED_BEATS = 3
-_DISMISSALS = ("seat_taken", "removed", "caster_revoked")
+"""A link is replaced at the third beat since anything was heard on it."""
+_MOST_MISSED_BEATS = 15
+_BEATS_PER_PING = 3
+"""While news flows, a ping serves only to measure the round trip and to set the clock."""
+_DISMISSALS = ("seat_taken", "removed", "caster_revoked", "signed_out", "banned")
 """The errors that arrive unasked, and end the link whatever was being asked."""
 _MARKER = Ping(sent=-1)
 _MAX_FRAME = 64 * 2**20
@@ -37,6 +44,8 @@ class Listener(NamedTuple):
     received: Callable[[Update], None] = lambda _: None
     ended: Callable[[ClientError], None] = lambda _: None
     """Called once, when the link is gone for good."""
+    expects: Callable[[Error], bool] = lambda _: False
+    """Whether it takes this error as the late answer to something that it asked."""
 
 
 class Link:
@@ -46,8 +55,9 @@ class Link:
         self.connections = 0
         """How many times that has come to be so."""
         self.failure: ClientError | None = None
+        self.clock = RaceClock()
         self._endpoint = endpoint
-        self._token = token
+        self._hello = Hello(token, client=secrets.token_hex(8))
         self._listener = listener
         self._socket: ClientConnection | None = None
         self._outbox: asyncio.Queue[Request] = asyncio.Queue()
@@ -55,6 +65,12 @@ class Link:
         """Each gets the error that its request met, or else whether it was answered at all."""
         self._waiting: dict[asyncio.Future[None], Callable[[], object]] = {}
         self._missed_beats = 0
+        self._allowed_beats = MISSED_BEATS
+        """More after each silence, so that a slow server or network is not taken for a dead one."""
+        self._heard_news = False
+        self._put_off: Error | None = None
+        """Why the server would not have this connection, if it said."""
+        self._retry_after = 0.0
         self._round_trip: float | None = None
         self._backoff: Backoff | None = None
         self._task: asyncio.Task[None] | None = None
@@ -94,6 +110,7 @@ class Link:
 
     async def ask(self, request: Request, *, repeatable: bool = True) -> None:
         """Return once the server has done this, or raise its refusal."""
+        backoff = None
         while True:
             await self.until(lambda: self.connected)
             if not self.connected:
@@ -102,8 +119,11 @@ class Link:
             if outcome is True:
                 return
             if isinstance(outcome, Error):
-                raise refusal(outcome.code, outcome.message)
-            if not repeatable:
+                backoff = backoff or Backoff(self._endpoint.patience)
+                if outcome.code != "too_fast" or (pause := backoff.next_pause()) is None:
+                    raise refusal(outcome.code, outcome.message)
+                await asyncio.sleep(pause)
+            elif not repeatable:
                 raise self.failure or Unreachable(
                     "unreachable", "The connection dropped before the server answered."
                 )
@@ -144,11 +164,11 @@ class Link:
             while True:
                 why = await self._connect()
                 self._backoff = self._backoff or Backoff(self._endpoint.patience)
-                if (pause := self._backoff.next_pause()) is None:
+                if (pause := self._backoff.next_pause(self._retry_after)) is None:
                     raise Unreachable(
                         "unreachable",
                         f"Gave up on {self._endpoint.url} after"
-                        f" {self._endpoint.patience:g} seconds ({why}).",
+                        f" {self._endpoint.patience:g} seconds ({why.rstrip('.')}).",
                     )
                 await asyncio.sleep(pause)
         except ClientError as error:
@@ -161,7 +181,7 @@ class Link:
 
     async def _connect(self) -> str:
         """One connection, from its start to the reason for its end."""
-        endpoint = self._endpoint
+        endpoint, self._put_off, self._retry_after = self._endpoint, None, 0
         try:
             socket = await connect(
                 endpoint.socket_url,
@@ -170,7 +190,7 @@ class Link:
                 proxy=None if endpoint.local else True,
                 compression=None,
                 ping_interval=None,
-                open_timeout=endpoint.heartbeat * MISSED_BEATS,
+                open_timeout=endpoint.heartbeat * (self._allowed_beats - 1),
                 close_timeout=1,
                 max_size=_MAX_FRAME,
             )
@@ -181,18 +201,23 @@ class Link:
                     f"{endpoint.socket_url} refused the WebSocket (HTTP"
                     f" {error.response.status_code}); a proxy must pass the upgrade on.",
                 ) from None
+            if isinstance(error, InvalidStatus):
+                self._retry_after = retry_after(error.response.headers.get_all("Retry-After"))
+            elif isinstance(error, TimeoutError):
+                self._allow_longer()
             return str(error) or "no answer in time"
 
         self._socket, self._outbox, self._missed_beats = socket, asyncio.Queue(), 0
         chores = [asyncio.create_task(chore) for chore in (self._write(socket), self._beat())]
         try:
-            self.send(Hello(self._token))
+            self.send(self._hello)
             self._put(self._listener.opening()).add_done_callback(self._opened)
             with suppress(ConnectionClosed):
                 while self._socket is socket and self.failure is None:
                     self._receive(await socket.recv())
         finally:
             self._socket, self.connected = None, False
+            self.clock.hold()
             for chore in chores:
                 chore.cancel()
             while self._asked:
@@ -202,7 +227,7 @@ class Link:
                 await socket.close()
             finally:
                 socket.transport.abort()
-        return "the connection dropped"
+        return self._put_off.message if self._put_off else "the connection dropped"
 
     def _opened(self, opening: asyncio.Future[Error | bool]) -> None:
         if isinstance(outcome := opening.result(), Error):
@@ -210,6 +235,7 @@ class Link:
         elif outcome and self._socket is not None and self.failure is None:
             self.connected, self._backoff = True, None
             self.connections += 1
+            self._allowed_beats = MISSED_BEATS
             self.wake()
 
     async def _write(self, socket: ClientConnection) -> None:
@@ -220,11 +246,19 @@ class Link:
 
     async def _beat(self) -> None:
         # Beats are counted rather than timed, so a busy event loop is not taken for a dead link.
-        while self._missed_beats < MISSED_BEATS:
+        for beat in count():
             self._missed_beats += 1
-            self.send(Ping(_now(), self._round_trip))
+            if self._missed_beats >= self._allowed_beats:
+                break
+            if not self._heard_news or beat % _BEATS_PER_PING == 0:
+                self.send(Ping(_now(), self._round_trip))
+            self._heard_news = False
             await asyncio.sleep(self._endpoint.heartbeat)
+        self._allow_longer()
         self.restart()
+
+    def _allow_longer(self) -> None:
+        self._allowed_beats = min(self._allowed_beats + 1, _MOST_MISSED_BEATS)
 
     def _receive(self, frame: bytes | str) -> None:
         self._missed_beats = 0
@@ -239,14 +273,21 @@ class Link:
             settle(self._asked.popleft(), True)
         elif isinstance(update, Pong):
             self._round_trip = min(max(_now() - update.sent, 0), 600_000)
+            self.clock.set(update.now)
         elif isinstance(update, Error):
             self._refused(update)
         elif update is not None:
+            self._heard_news = True
             self._listener.received(update)
             self.wake()
 
     def _refused(self, error: Error) -> None:
-        if error.code in TRANSIENT:
+        # A seat that was once had is worth waiting for: the limit may be on sockets since dropped.
+        crowded = error.code == "too_fast" or (error.code == "too_many" and self.connections)
+        if self._listener.expects(error):
+            self.wake()
+        elif error.code in TRANSIENT or (crowded and not (self.connected and self._asked)):
+            self._put_off = error
             self.restart()
         elif error.code in _DISMISSALS or not self._asked:
             self.fail(refusal(error.code, error.message))

@@ -8,25 +8,25 @@ from dataclasses import dataclass
 from itertools import islice
 
 from klondike_client.endpoint import TRANSIENT, Endpoint
-from klondike_client.errors import ClientError, MoveRejected, Refused
+from klondike_client.errors import ClientError, MoveRejected, Refused, refusal
 from klondike_client.following import Following
 from klondike_client.line import Line
 from klondike_client.link import settle
 from klondike_engine import MalformedMove, Move, View
 from klondike_engine.game.cards import Card
 from klondike_engine.protocol import requests
-from klondike_engine.protocol.updates import Ack, BoardUpdate, Hint, Reject, Result, Update
+from klondike_engine.protocol.updates import Ack, BoardUpdate, Error, Hint, Reject, Result, Update
 from klondike_engine.race.seat import Status
 
 MAX_UNANSWERED = 128
+TOO_FAST_SECONDS = 0.25
+"""The pause before moves that came too fast are sent again."""
 
 
 @dataclass(slots=True)
 class _Outgoing:
     request: requests.PlayMove
     shown: asyncio.Future[list[Card]]
-    settled: bool = False
-    """Unlike ``shown.done()``, this stays false when a caller merely stops waiting."""
 
 
 class Seat(Following):
@@ -42,11 +42,15 @@ class Seat(Following):
         self._rematch_of = race if rematch else None
         self._player: str | None = None
         self._line: Line | None = None
-        self._hint: Hint | None = None
+        self._hint: Hint | Error | None = None
+        self._wants_hint = False
         self._pending: deque[_Outgoing] = deque()
         """Moves whose outcome is not known yet, sent or not."""
         self._unanswered: deque[_Outgoing] = deque()
         """Moves sent on this connection, each of which is owed one answer."""
+        self._draining = False
+        """Whether those all follow a reject, so that their answers say nothing new."""
+        self._pause: asyncio.TimerHandle | None = None
         self._in_step = False
         """Whether this connection has brought a board."""
         self._rejection: MoveRejected | None = None
@@ -128,10 +132,15 @@ class Seat(Following):
     async def hint(self) -> Move | None:
         """A useful move, or None if there is none. Only when playing alone."""
         await self._link.until(lambda: not self._pending)
-        self._hint = None
-        while self._hint is None:
-            await self._link.ask(requests.AskHint(self.id))
-            await self._link.until(lambda: self._hint is not None or not self.connected)
+        self._hint, self._wants_hint = None, True
+        try:
+            while self._hint is None:
+                await self._link.ask(requests.AskHint(self.id))
+                await self._link.until(lambda: self._hint is not None or not self.connected)
+        finally:
+            self._wants_hint = False
+        if isinstance(self._hint, Error):
+            raise refusal(self._hint.code, self._hint.message)
         return None if self._hint.move is None else Move(self._hint.move)
 
     async def react(self, reaction: requests.ReactionName) -> None:
@@ -143,7 +152,7 @@ class Seat(Following):
         return self._line
 
     def _opening(self) -> requests.Request:
-        self._in_step = False
+        self._in_step = self._draining = False
         self._unanswered.clear()
         if self._rematch_of is not None and not self._link.connections:
             return requests.Rematch(self._rematch_of)
@@ -166,11 +175,17 @@ class Seat(Following):
     def _ended(self, why: ClientError) -> None:
         self._drop_pending(why, why)
 
+    def _expects(self, error: Error) -> bool:
+        # A hint is worked out aside, so a limit on that is met after the request seems done.
+        if expected := self._wants_hint and self.connected and error.code == "too_many":
+            self._hint = error
+        return expected
+
     def _send_pending(self) -> None:
         # After a reject, the moves behind it are still owed theirs. A new move waits for those,
         # as it reuses a number that one of them had.
-        draining = bool(self._unanswered) and self._unanswered[0].settled
-        if self._in_step and not draining:
+        self._draining = self._draining and bool(self._unanswered)
+        if self._in_step and not self._draining and self._pause is None:
             for move in islice(self._pending, len(self._unanswered), MAX_UNANSWERED):
                 self._unanswered.append(move)
                 self._link.send(move.request)
@@ -178,8 +193,11 @@ class Seat(Following):
     def _answered(self, answer: Ack | Reject) -> None:
         if not self._unanswered or self._unanswered[0].request.seq != answer.seq:
             self._link.restart()
-        elif (move := self._unanswered.popleft()).settled:
             return
+        move = self._unanswered.popleft()
+        if self._draining:
+            if isinstance(answer, Ack):
+                self._link.restart()
         elif isinstance(answer, Ack):
             self._started_line().extend([(move.request.move, answer.shown)])
             self.stuck = answer.stuck
@@ -191,8 +209,15 @@ class Seat(Following):
         elif answer.code in TRANSIENT:
             self._in_step = False
             self._link.restart()
+        elif answer.code == "too_fast":
+            self._draining = True
+            self._pause = asyncio.get_running_loop().call_later(TOO_FAST_SECONDS, self._carry_on)
         else:
             self._reject(MoveRejected(answer.code, answer.message))
+
+    def _carry_on(self) -> None:
+        self._pause = None
+        self._send_pending()
 
     def _resume(self, board: BoardUpdate) -> None:
         if self._line is None:
@@ -208,19 +233,16 @@ class Seat(Following):
                 self._reject(MoveRejected("wrong_seq", "The game moved on while you were away."))
 
     def _accept(self, shown: tuple[Card, ...]) -> None:
-        move = self._pending.popleft()
-        move.settled = True
-        settle(move.shown, list(shown))
+        settle(self._pending.popleft().shown, list(shown))
 
     def _reject(self, rejection: MoveRejected) -> None:
-        self._rejection = self._rejection or rejection
+        self._rejection, self._draining = self._rejection or rejection, True
         behind = MoveRejected(rejection.code, f"An earlier move was rejected: {rejection}")
         self._drop_pending(rejection, behind)
 
     def _drop_pending(self, why: ClientError, behind: ClientError) -> None:
         while self._pending:
             move = self._pending.popleft()
-            move.settled = True
             if not move.shown.done():
                 move.shown.set_exception(why)
                 # Nobody has to await a move sent ahead: flush reports the failure.

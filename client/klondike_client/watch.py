@@ -45,6 +45,7 @@ class Watch(Following):
         match update:
             case Vantage():
                 self.sees_boards, self.delay = update.boards, update.delay
+                self._delay_ms = round(update.delay * 1000)
             case BoardUpdate(player=player) if player in self._lines:
                 self._lines[player].catch_up(update)
             case BoardUpdate(player=player):

@@ -1,0 +1,63 @@
+"""Sending clients on to another process: when this one stops, and while its store is away."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from websockets.frames import CloseCode
+
+from klondike_server.service import Service
+from klondike_server.sockets.link import Link
+
+ANSWER_SECONDS = 0.5
+"""How long a stop waits for requests under way. Clients send again what it leaves unanswered."""
+GOODBYE_SECONDS = 0.3
+LOOK_SECONDS = 0.5
+STRANDED_LOOKS = 4
+"""Looks are counted rather than timed, so a process that was paused does not blame its store."""
+
+logger = logging.getLogger(__name__)
+
+
+class Drain:
+    def __init__(self, service: Service, connections: Callable[[], Collection[object]]) -> None:
+        self._service = service
+        self._connections = connections
+
+    async def run(self) -> None:
+        """Answer what has been asked, hand back the jobs, and close every socket with 1012."""
+        links = self._links()
+        logger.info("Stopping; %d sockets to move on.", len(links), extra={"event": "draining"})
+        for link in links:
+            link.stop_listening()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await asyncio.gather(
+                    self._service.store.rest(), self._service.requests.finish(ANSWER_SECONDS)
+                )
+        for link in self._links():
+            link.close(CloseCode.SERVICE_RESTART, "the server is stopping")
+        # Hanging up on a peer that is still sending resets the connection, last answers and all.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(GOODBYE_SECONDS):
+                while self._links():
+                    await asyncio.sleep(0.01)
+
+    async def watch_store_forever(self) -> None:
+        """Cut off from a store that others reach, a server would answer pings and pass on no news,
+        and its players would miss their games."""
+        looks = 0
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            looks = 0 if self._service.store.available else looks + 1
+            if looks >= STRANDED_LOOKS:
+                for link in self._links():
+                    turn_away(link)
+
+    def _links(self) -> list[Link]:
+        return [link for link in self._connections() if isinstance(link, Link)]
+
+
+def turn_away(link: Link) -> None:
+    link.close(CloseCode.TRY_AGAIN_LATER, "the server cannot reach its store")
