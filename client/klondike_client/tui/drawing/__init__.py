@@ -1,0 +1,1 @@
+"""What things look like. Everything is drawn on a ``Canvas``, which is where text is made safe."""

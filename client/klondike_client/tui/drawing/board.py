@@ -1,0 +1,135 @@
+"""A board, at the largest size that fits."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from klondike_client.tui.drawing.canvas import Area, Canvas
+from klondike_client.tui.drawing.cards import draw_back, draw_face, draw_slot
+from klondike_client.tui.piles import (
+    COLUMNS,
+    FOUNDATIONS,
+    PILE_KEYS,
+    STOCK,
+    WASTE,
+    Pile,
+    Spot,
+    liftable,
+)
+from klondike_client.tui.words import SUIT_SIGNS
+from klondike_engine import View
+
+
+class Size(NamedTuple):
+    pitch: int
+    """From one column to the next."""
+    card_height: int
+    least_rows: int
+
+    @property
+    def width(self) -> int:
+        return self.pitch * len(COLUMNS)
+
+
+# The longest column needs 14 rows: 13 cards, under a count of those face down.
+SIZES = (Size(12, 7, 38), Size(10, 5, 26), Size(8, 3, 0), Size(6, 3, 0), Size(5, 3, 0))
+
+
+def size_for(width: int, height: int) -> Size:
+    fitting = (size for size in SIZES if size.width <= width and size.least_rows <= height)
+    return next(fitting, SIZES[-1])
+
+
+@dataclass
+class BoardDrawing:
+    canvas: Canvas
+    area: Area
+    view: View
+    playable: bool = False
+    """Whether the piles show their keys and take clicks."""
+    held: Spot | None = None
+    takers: Collection[Pile] = ()
+
+    def draw(self) -> None:
+        self._size = size_for(self.area.width, self.area.height)
+        top = self.area.y + self.playable
+        self._stock(self._place(0, top))
+        self._waste(self._place(1, top))
+        for place, pile in enumerate(FOUNDATIONS, 3):
+            self._foundation(self._place(place, top), pile)
+        for place in range(len(COLUMNS)):
+            self._column(self._place(place, top + self._size.card_height + 1), place)
+
+    def _place(self, place: int, y: int) -> Area:
+        pitch = self._size.pitch
+        # Edges keep narrow cards apart well enough, and leave no room for a gap.
+        gap = 0 if self.canvas.look.outlined and pitch == SIZES[-1].pitch else 1
+        return Area(self.area.x + place * pitch, y, pitch - gap, self._size.card_height)
+
+    def _offer(self, area: Area, pile: Pile, bottom: int = 0) -> None:
+        """Show the pile's key above it, and take clicks on it."""
+        if not self.playable:
+            return
+        look, above = self.canvas.look, area.below(-1)
+        style = look.chosen if pile in self.takers else look.faint
+        self.canvas.put_centred(above, f" {PILE_KEYS[pile].upper()} ", style)
+        reach = Area(area.x, above.y, max(self._size.pitch, area.width), above.height)
+        self.canvas.mark(reach._replace(height=max(bottom - above.y, above.height)), Spot(pile))
+
+    def _is_held(self, pile: Pile, depth: int = 0) -> bool:
+        return self.held is not None and self.held.pile == pile and depth <= self.held.depth
+
+    def _stock(self, area: Area) -> None:
+        view = self.view
+        self._offer(area, STOCK)
+        if view.stock:
+            draw_back(self.canvas, area, str(len(view.stock)))
+        else:
+            draw_slot(self.canvas, area, "↻" if view.talon and view.may_recycle else "")
+
+    def _waste(self, area: Area) -> None:
+        cards = self.view.waste[-self.view.rules.draw :]
+        step = min(4 + self.canvas.look.outlined, self._size.pitch // 2)
+        if step < 3 + self.canvas.look.outlined:
+            # There is room to read only one card under the top one.
+            cards, step = cards[-2:], 4
+        self._offer(area._replace(width=area.width + step * max(len(cards) - 1, 0)), WASTE)
+        if not cards:
+            draw_slot(self.canvas, area)
+        for place, card in enumerate(cards):
+            fanned = area._replace(x=area.x + place * step)
+            draw_face(self.canvas, fanned, card, held=self._is_held(WASTE, len(cards) - 1 - place))
+            if place < len(cards) - 1 and not self.canvas.look.outlined:
+                # Only its corner is to be read; a line parts it from the next.
+                for y in range(area.y, area.bottom):
+                    self.canvas.put(fanned.x + step - 1, y, "│" * (step > 3), self.canvas.look.slot)
+
+    def _foundation(self, area: Area, pile: Pile) -> None:
+        self._offer(area, pile)
+        if cards := liftable(self.view, pile):
+            draw_face(self.canvas, area, cards[0], held=self._is_held(pile))
+        else:
+            draw_slot(self.canvas, area, SUIT_SIGNS[pile[1]])
+
+    def _column(self, area: Area, place: int) -> None:
+        pile, bottom = COLUMNS[place], self.area.bottom
+        hidden, run = self.view.face_down[place], self.view.face_up(place)
+        self._offer(area, pile, bottom)
+        if not run:
+            draw_slot(self.canvas, area)
+            return
+        spare = bottom - area.bottom - hidden - (len(run) - 1)
+        step = 2 if area.height > 3 and spare >= len(run) - 1 else 1
+        backs = hidden if spare >= 0 else min(hidden, 1)
+        for row in range(backs):
+            label = f" {hidden} " if backs < hidden else ""
+            draw_back(self.canvas, area._replace(y=area.y + row, height=1), label)
+        for index, card in enumerate(run):
+            y, depth = area.y + backs + index * step, len(run) - 1 - index
+            shown = area._replace(y=y, height=min(area.height, bottom - y))
+            if shown.height > 0:
+                draw_face(self.canvas, shown, card, held=self._is_held(pile, depth))
+            if self.playable:
+                self.canvas.mark(shown, Spot(pile, depth))
+        if self.playable:
+            self.canvas.mark(area._replace(height=backs), Spot(pile, len(run)))

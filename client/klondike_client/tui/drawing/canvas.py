@@ -1,0 +1,133 @@
+"""A grid of cells. Text becomes cells and nothing else, so it is never markup or an escape code."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from textwrap import wrap
+from typing import NamedTuple, TypeAlias
+
+from rich.cells import cell_len, get_character_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from klondike_client.tui.drawing.look import Look
+from klondike_client.tui.piles import Spot
+
+Target: TypeAlias = Spot | str
+"""What a click lands on: a card or pile, or something that stands for a key."""
+Line: TypeAlias = tuple[str, Style | None]
+
+_COVERED = ""
+"""The cell under the right half of a wide character."""
+_MOST_IN_A_CELL = 4
+
+
+class Area(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def centred(self, width: int, height: int | None = None) -> "Area":
+        width, height = min(width, self.width), min(height or self.height, self.height)
+        x, y = self.x + (self.width - width) // 2, self.y + (self.height - height) // 2
+        return Area(x, y, width, height)
+
+    def below(self, rows: int) -> "Area":
+        return Area(self.x, self.y + rows, self.width, self.height - rows)
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, look: Look) -> None:
+        self.area = Area(0, 0, width, height)
+        self.look = look
+        self._signs = [[" "] * width for _ in range(height)]
+        self._styles = [[look.text] * width for _ in range(height)]
+        self._targets: list[tuple[Area, Target]] = []
+
+    def fill(self, area: Area, style: Style) -> None:
+        for y in range(area.y, area.bottom):
+            self._write(area.x, y, [" "] * area.width, style)
+
+    def put(self, x: int, y: int, text: str, style: Style | None = None, width: int = 999) -> int:
+        """Write over the colours that are there, cut short to ``width``. Gives where it ends."""
+        cells = self._cells(text, min(width, self.area.width - x))
+        if 0 <= y < self.area.height and cells and x >= 0:
+            self._write(x, y, cells, self._styles[y][x] + style)
+        return x + len(cells)
+
+    def put_right(self, right: int, y: int, text: str, style: Style | None = None) -> int:
+        """Gives where it begins."""
+        x = max(right - self.measure(text), 0)
+        self.put(x, y, text, style, right - x)
+        return x
+
+    def put_centred(self, area: Area, text: str, style: Style | None = None) -> None:
+        self.put(area.centred(self.measure(text)).x, area.y, text, style, area.width)
+
+    def measure(self, text: str) -> int:
+        return len(self._cells(text, self.area.width))
+
+    def wrapped(self, text: str, width: int, style: Style | None = None) -> list[Line]:
+        spelled = self.look.spell(text)
+        # textwrap counts characters, so wide ones are allowed for on average.
+        width = max(width * len(spelled) // max(cell_len(spelled), len(spelled), 1), 1)
+        return [(line, style) for line in wrap(spelled, width, break_on_hyphens=False)]
+
+    def put_lines(self, area: Area, lines: list[Line]) -> None:
+        for y, (text, style) in enumerate(lines[: max(area.height, 0)], area.y):
+            self.put(area.x, y, text, style, area.width)
+
+    def mark(self, area: Area, target: Target) -> None:
+        self._targets.append((area, target))
+
+    def target_at(self, x: int, y: int) -> Target | None:
+        for area, target in reversed(self._targets):
+            if area.x <= x < area.right and area.y <= y < area.bottom:
+                return target
+        return None
+
+    def rows(self) -> Iterator[list[Segment]]:
+        for signs, styles in zip(self._signs, self._styles, strict=True):
+            runs = groupby(zip(styles, signs, strict=True), key=lambda cell: id(cell[0]))
+            yield [
+                Segment("".join(sign for _, sign in cells), cells[0][0])
+                for cells in (list(run) for _, run in runs)
+            ]
+
+    def __str__(self) -> str:
+        return "\n".join(map("".join, self._signs))
+
+    def _cells(self, text: str, width: int) -> list[str]:
+        cells: list[str] = []
+        for sign in self.look.spell(text):
+            if size := get_character_cell_size(sign):
+                cells += [sign, _COVERED][:size]
+            elif cells and cells[-1] != _COVERED and len(cells[-1]) < _MOST_IN_A_CELL:
+                cells[-1] += sign
+        if len(cells) <= width:
+            return cells
+        if width <= 0:
+            return []
+        kept = width - 1 if cells[width - 1] != _COVERED else width - 2
+        return [*cells[:kept], self.look.spell("…")]
+
+    def _write(self, x: int, y: int, cells: list[str], style: Style) -> None:
+        if not (0 <= y < self.area.height and 0 <= x < self.area.width):
+            return
+        signs, cells = self._signs[y], cells[: self.area.width - x]
+        end = x + len(cells)
+        # Half of a wide character cannot be shown.
+        if signs[x] == _COVERED:
+            signs[x - 1] = " "
+        if end < len(signs) and signs[end] == _COVERED:
+            signs[end] = " "
+        signs[x:end] = cells
+        self._styles[y][x:end] = [style] * len(cells)

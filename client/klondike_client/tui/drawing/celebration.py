@@ -1,0 +1,24 @@
+"""A few seconds of falling suits, for a win."""
+
+import time
+from random import Random
+
+from klondike_client.tui.drawing.canvas import Area, Canvas
+from klondike_client.tui.words import SUIT_SIGNS
+
+_LAST_START = 2.0
+
+
+class Celebration:
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+
+    def draw(self, canvas: Canvas, area: Area) -> None:
+        # The same seed each time, so that each frame finds the same suits a little further down.
+        random, seconds = Random(0), time.monotonic() - self._began
+        styles = (canvas.look.accent, canvas.look.warning, canvas.look.strong)
+        for x in range(area.x, area.right):
+            suit, style = random.choice([*SUIT_SIGNS.values()]), random.choice(styles)
+            fallen = (seconds - random.uniform(0, _LAST_START)) * random.uniform(0.5, 1)
+            if 0 <= fallen < 1:
+                canvas.put(x, area.y + int(fallen * area.height), suit, style)

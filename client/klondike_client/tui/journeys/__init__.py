@@ -1,0 +1,1 @@
+"""Which page follows which. The ``Stage`` runs a journey, and quitting cancels it."""

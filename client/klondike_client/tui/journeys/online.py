@@ -1,0 +1,173 @@
+"""On a server: signing in, and the ways into a race."""
+
+import asyncio
+import random
+from contextlib import AsyncExitStack
+from typing import Any
+
+from klondike_client.client import Client
+from klondike_client.commands import CommandError
+from klondike_client.errors import Refused
+from klondike_client.identities import signed_in
+from klondike_client.links import Destination, parse_link
+from klondike_client.queueing import Queueing
+from klondike_client.tui.app import Stage
+from klondike_client.tui.journeys.offline import deal_setting, game_setting
+from klondike_client.tui.journeys.race import RaceJourney
+from klondike_client.tui.journeys.tournament import play_tournament
+from klondike_client.tui.journeys.watching import watch_series
+from klondike_client.tui.pages.menu import BACK, Entry, Menu, Setting
+from klondike_client.tui.pages.queue import Queue
+from klondike_client.tui.words import bot_title, span
+from klondike_engine import PRESETS
+from klondike_engine.bots import LEVELS
+from klondike_engine.protocol.bodies import Naming, Player, RaceLink
+from klondike_engine.protocol.tournaments import PersonalLink, Registration
+from klondike_engine.race.settings import DEFAULT_TIME_LIMIT
+
+_METALS = ("Amber", "Copper", "Flint", "Granite", "Jade", "Quartz", "Silver", "Slate")
+_ANIMALS = ("Bison", "Crane", "Elk", "Grayling", "Loon", "Mink", "Osprey", "Pika")
+_NO_SEAT = ("race_full", "race_started", "race_over", "removed", "in_tournament")
+_MOST_RESUMED = 4
+
+
+async def play_online(
+    stage: Stage, where: Destination, name: str | None, preset: str | None, deal: str | None
+) -> None:
+    if where.page == "t" and where.key:
+        await play_tournament(stage, where)
+        return
+    suggestion = f"{random.choice(_METALS)} {random.choice(_ANIMALS)}"
+    async with AsyncExitStack() as stack:
+        signing_in = signed_in(where.server, name or suggestion, patience=None)
+        client = await stage.wait("Connecting…", stack.enter_async_context(signing_in))
+        home = Home(stage, client, preset, deal)
+        if name is not None and name != client.name:
+            await home.rename(name)
+        await home.run(await home.go_to(where) if where.page else "")
+
+
+class Home:
+    """Each way in gives the message to come back with."""
+
+    def __init__(self, stage: Stage, client: Client, preset: str | None, deal: str | None) -> None:
+        self._stage = stage
+        self._client = client
+        self._races = RaceJourney(stage, client)
+        self._game = game_setting(preset)
+        self._deal = deal_setting(deal)
+
+    async def run(self, message: str) -> None:
+        ways = {"quick": self._quick, "friend": self._host, "bot": self._bot}
+        ways |= {"join": self._join, "name": self._ask_name}
+        while True:
+            seats = await self._stage.wait("Connecting…", self._client.seats())
+            resumed = {str(n): race for n, race in enumerate(seats[:_MOST_RESUMED], 1)}
+            rows = [
+                *(Entry(key, f"Resume race {race}", key) for key, race in resumed.items()),
+                Entry("m", "Quick match", "quick"),
+                Entry("f", "Race a friend", "friend"),
+                Entry("b", "Race a bot", "bot"),
+                Entry("j", "Join with a code or link", "join"),
+                Entry("n", "Change your name", "name"),
+            ]
+            heading = f"{self._client.name}, on {self._client.url}"
+            menu = Menu(heading, [*rows, self._game], back=False, message=message)
+            chosen = await self._stage.show(menu) or ""
+            try:
+                message = await (
+                    self._race(resumed[chosen]) if chosen in resumed else ways[chosen]()
+                )
+            except (Refused, CommandError) as error:
+                message = str(error)
+
+    async def go_to(self, where: Destination) -> str:
+        stage, call, token = self._stage, self._client._api.call, self._client.token
+        if where.page == "g":
+            ghost = call("POST", f"/api/ghosts/{where.code}/races", RaceLink, token=token)
+            return await self._race((await stage.wait("Dealing…", ghost)).id)
+        if where.page == "t":
+            return await self._enter(where)
+        try:
+            return await self._race(where.url)
+        except Refused as error:
+            if error.code not in _NO_SEAT:
+                raise
+            if await stage.show(Menu(error.message, [Entry("w", "Watch it", "watch")])) != BACK:
+                await watch_series(stage, self._client, where)
+            return ""
+
+    async def rename(self, name: str) -> None:
+        client = self._client
+        renaming = client._api.call("PATCH", "/api/players/me", Player, Naming(name), client.token)
+        client.name = (await self._stage.wait("Connecting…", renaming)).name
+
+    async def _race(self, race: str, *, ready: bool = False) -> str:
+        ending = await self._races.run(race, ready=ready)
+        return "That race was cancelled." if ending == "cancelled" else ""
+
+    async def _create(self, *, ready: bool, **settings: object) -> str:
+        creating = self._client.create_race(
+            preset=self._game.value, deal=self._deal.value, **settings
+        )
+        return await self._race((await self._stage.wait("Shuffling…", creating)).id, ready=ready)
+
+    async def _quick(self) -> str:
+        while True:
+            queueing = Queueing(self._client, self._game.value)
+            matching = asyncio.create_task(queueing.matched())
+            outcome = await self._stage.show(Queue(queueing), matching)
+            if outcome == "bot" and queueing.offer is not None:
+                return await self._create(ready=True, bots=[queueing.offer.bot])
+            if outcome is not None:
+                return ""
+            self._stage.bell()
+            ending = await self._races.run(matching.result())
+            if ending != "stood up":
+                return "The match was called off." if ending == "cancelled" else ""
+
+    async def _host(self) -> str:
+        limits = {seconds: span(seconds) for seconds in (180, 300, DEFAULT_TIME_LIMIT, 1200, 3600)}
+        boards = {"sealed": "After the race", "delayed": "A minute behind", "open": "Live"}
+        ranking = {"time": "Time", "moves": "Fewest moves", "score": "Score"}
+        settings: dict[str, Setting[Any]] = {
+            "seats": Setting("Players", {n: str(n) for n in (2, 3, 4, 5, 6, 8, 12, 20, 50)}, 2),
+            "best_of": Setting("Best of", {n: str(n) for n in (1, 3, 5, 7, 9)}, 1),
+            "ranking": Setting("Ranked by", ranking, "time"),
+            "time_limit": Setting("Time limit", limits, DEFAULT_TIME_LIMIT),
+            "spectators": Setting("Others see the boards", boards, "sealed"),
+        }
+        opening = Entry("o", "Open the lobby", "open")
+        menu = Menu("Race a friend", [opening, self._game, self._deal, *settings.values()])
+        if await self._stage.show(menu) == BACK:
+            return ""
+        return await self._create(ready=False, **{key: s.value for key, s in settings.items()})
+
+    async def _bot(self) -> str:
+        rules = PRESETS[self._game.value]
+        rows = [Entry(str(n), bot_title(level, rules), level) for n, level in enumerate(LEVELS, 1)]
+        level = await self._stage.show(Menu("Race a bot", rows))
+        return "" if level == BACK else await self._create(ready=True, bots=[level])
+
+    async def _join(self) -> str:
+        text = await self._stage.ask("A race's code or link")
+        return await self.go_to(parse_link(text, self._client.url)) if text else ""
+
+    async def _ask_name(self) -> str:
+        if name := await self._stage.ask("Your name"):
+            await self.rename(name)
+        return ""
+
+    async def _enter(self, where: Destination) -> str:
+        client = self._client
+        if where.key is None:
+            menu = Menu(
+                "A tournament", [Entry("e", f"Enter, or come back, as {client.name}", "in")]
+            )
+            if await self._stage.show(menu) == BACK:
+                return ""
+            path = f"/api/tournaments/{where.code}/entrants"
+            entering = client._api.call("POST", path, PersonalLink, Registration(), client.token)
+            where = where._replace(key=(await self._stage.wait("Entering…", entering)).token)
+        await play_tournament(self._stage, where)
+        return ""

@@ -1,0 +1,80 @@
+"""The standings of a race that has ended."""
+
+from collections.abc import Sequence
+
+from klondike_client.following import Following
+from klondike_client.tui import words
+from klondike_client.tui.drawing.canvas import Area, Canvas, Line
+from klondike_client.tui.drawing.celebration import Celebration
+from klondike_client.tui.drawing.lanes import draw_name
+from klondike_client.tui.pages.page import Choice, Page
+from klondike_engine.game.scoring import displayed_score
+from klondike_engine.protocol.updates import Result
+
+_FIGURES_WIDTH = 33
+
+
+class Standings(Page):
+    def __init__(
+        self,
+        following: Following,
+        result: Result,
+        me: str | None,
+        ways_on: Sequence[tuple[str, str, str]],
+    ) -> None:
+        """Each way on is a key, its label, and the outcome that it ends this page with."""
+        super().__init__()
+        self.title = f"Result · {words.race_title(following.race)}"
+        self._following = following
+        self._result = result
+        self._me = me
+        self._ways_on = ways_on
+        self._own = next((standing for standing in result.standings if standing.id == me), None)
+        won = self._own and self._own.place == 1 and self._own.status == "won"
+        self._celebration = Celebration() if won else None
+
+    def draw_body(self, canvas: Canvas, area: Area) -> None:
+        look, standings = canvas.look, self._result.standings
+        if self._celebration:
+            self._celebration.draw(canvas, area)
+        notes = self._notes(canvas, min(area.width, 72))
+        area = area.centred(72, min(len(standings) + len(notes) + 4, area.height - 1))
+        canvas.fill(area, look.text)
+        canvas.put_centred(area, words.headline(self._result, self._me), look.accent)
+        for y, (note, style) in enumerate(notes, 1):
+            canvas.put_centred(area.below(y), note, style)
+        table = area.below(len(notes) + 2)
+        canvas.put_right(table.right, table.y, _figures("", "Moves", "Score"), look.faint)
+        table, rules = table.below(1), self._following.race.settings.rules
+        for y, index in enumerate(self.scrolled_to(canvas, table, len(standings)), table.y):
+            standing = standings[index]
+            own = standing is self._own
+            style = look.accent if standing.place == 1 else look.strong if own else None
+            canvas.put(table.x, y, f"{words.ordinal(standing.place):>5}", style)
+            name = Area(table.x + 7, y, table.width - 8 - _FIGURES_WIDTH, 1)
+            draw_name(canvas, name, standing.name, "you" if own else "bot" * standing.bot, style)
+            score = displayed_score(rules, standing.score)
+            figures = _figures(words.outcome(standing), standing.moves, score)
+            canvas.put(table.right - _FIGURES_WIDTH, y, figures, style, _FIGURES_WIDTH)
+
+    def _notes(self, canvas: Canvas, width: int) -> list[Line]:
+        race, result = self._following.race, self._result
+        about = [words.ENDINGS[result.ending], words.decider(self._own) if self._own else ""]
+        if rating := race.ratings.get(self._me or ""):
+            about.append(f"Your rating goes from {rating[0]} to {rating[1]}.")
+        score = words.series_score(result.series, result.standings, race.settings.best_of)
+        return [
+            *canvas.wrapped(" ".join(filter(None, about)), width, canvas.look.faint),
+            *canvas.wrapped(score, width)[:3],
+        ]
+
+    def banner(self) -> str:
+        waiting = self._own and self._following.race.next
+        return "The next race is waiting: press R." if waiting else ""
+
+    def choices(self) -> list[Choice]:
+        return [self.exit_by(*way) for way in self._ways_on]
+
+
+def _figures(outcome: str, moves: object, score: object) -> str:
+    return f"{outcome:<20}{moves!s:>6}{score!s:>7}"

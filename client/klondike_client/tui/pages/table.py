@@ -1,0 +1,215 @@
+"""Playing: the board, and the keys and clicks that move its cards."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TypeAlias
+
+from klondike_client.tui.choices import finishing_moves, is_turning, safe_moves
+from klondike_client.tui.drawing.board import BoardDrawing, size_for
+from klondike_client.tui.drawing.canvas import Area, Canvas, Line, Target
+from klondike_client.tui.drawing.lanes import PANEL_WIDTH
+from klondike_client.tui.hand import Hand, StillTurning
+from klondike_client.tui.pages.help import help_choice
+from klondike_client.tui.pages.page import Choice, Dialog, Page
+from klondike_client.tui.piles import COLUMNS, PILE_KEYS, STOCK, WASTE, Spot, liftable, spot_of
+from klondike_client.tui.sitting import Sitting
+from klondike_client.tui.words import card_label, with_card_labels
+from klondike_engine import IllegalMove, Move, View
+from klondike_engine.game.moves import RESTART, UNDO
+from klondike_engine.game.scoring import displayed_score
+
+Gesture: TypeAlias = Callable[[View], list[Move]]
+
+_PILES = {key: pile for pile, key in PILE_KEYS.items()} | {"space": STOCK}
+# A terminal reports the sign and not the key. These are a US keyboard's, and two of a British one.
+_SHIFTED = dict(zip('!@#$%^&"£W', (*COLUMNS, "T2", "T3", WASTE), strict=True))
+_RIGHT_BUTTON = 3
+
+
+def split(area: Area, *, panel: bool) -> tuple[Area, Area]:
+    """Where a board goes, and the panel beside it."""
+    board = size_for(area.width - PANEL_WIDTH * panel, area.height).width
+    beside = min(area.width - board, 2 * PANEL_WIDTH) * panel
+    both = area.centred(board + beside)
+    margin = 3 * (beside > PANEL_WIDTH + 3)
+    return both._replace(width=board), Area(
+        both.x + board + margin, area.y + 1, beside - margin, area.height - 1
+    )
+
+
+class Table(Page):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self._hand = Hand()
+        self._waiting: deque[Gesture] = deque()
+        """Gestures that came before a card that they need, so that typing ahead is safe."""
+        self._pressed: Spot | None = None
+        self._advice = ""
+        self._advised: Spot | None = None
+        self._finish: tuple[object, list[Move]] = (None, [])
+
+    @property
+    def playing(self) -> bool:
+        return self._sitting.status == "playing"
+
+    def draw_board(self, canvas: Canvas, area: Area) -> None:
+        view, hand = self._sitting.view, self._hand
+        held = hand.held or self._advised
+        BoardDrawing(canvas, area, view, True, held, hand.takers(view)).draw()
+
+    def figures(self, canvas: Canvas) -> list[Line]:
+        view, passes = self._sitting.view, self._sitting.view.rules.passes
+        figures = [
+            f"Moves {self._sitting.moves}",
+            f"Score {displayed_score(view.rules, view.score)}",
+        ]
+        if passes is not None and passes > 1:
+            figures.insert(0, f"Pass {view.recycles + 1}/{passes}")
+        return [(figure, None) for figure in figures]
+
+    def banner(self) -> str:
+        if self._advice:
+            return self._advice
+        if self._finishing():
+            return "Every card can go up now: press Enter to finish."
+        if self._sitting.stuck and self.playing:
+            return "No move leads anywhere from here. Z undoes, and R restarts."
+        if not self._sitting.moves and self.playing:
+            return "Press a pile's key and then where it goes, or the same key twice."
+        return ""
+
+    def choices(self) -> list[Choice]:
+        rules = self._sitting.view.rules
+        choices = [help_choice(self, rules)]
+        if not self.playing:
+            return choices
+        if self._finishing():
+            choices.append(Choice("enter", "finish"))
+        choices += [Choice("d", "draw"), Choice("f", "up"), Choice("a", "all safe")]
+        if rules.undo:
+            choices.append(Choice("z", "undo"))
+        if self._sitting.gives_hints:
+            choices.append(Choice("h", "hint"))
+        return [*choices, *self.ways_out(), *[Choice("r", "restart")] * rules.undo]
+
+    def ways_out(self) -> list[Choice]:
+        return []
+
+    def other_key(self, key: str) -> None:
+        hand, letter = self._hand, key.lower()
+        gestures: dict[str, Gesture] = {
+            "f": hand.build,
+            "a": _all_safe,
+            "enter": lambda _: self._finishing(),
+            "up": lambda view: hand.shift(view, 1),
+            "down": lambda view: hand.shift(view, -1),
+            **dict.fromkeys(("z", "u", "ctrl+z"), lambda _: [UNDO]),
+        }
+        if key in _SHIFTED:
+            self._make(lambda view: hand.send_up(view, Spot(_SHIFTED[key])))
+        elif letter in _PILES:
+            self._make(lambda view: hand.press(view, _PILES[letter]))
+        elif letter in gestures:
+            self._make(gestures[letter])
+        elif letter == "escape":
+            self._let_go()
+        elif letter == "h" and self.playing:
+            self.attempt(self._hint())
+        elif letter == "r" and self.playing:
+            restart = Choice("y", "restart", lambda: self._make(lambda _: [RESTART]))
+            self.ask(Dialog("Restart this deal?", ["The clock runs on."], [restart]))
+
+    def mouse_down(self, target: Target | None, button: int) -> None:
+        if not isinstance(target, Spot) or not self.playing:
+            return
+        self.message, hand = "", self._hand
+        if target.pile == STOCK:
+            self._make(lambda view: hand.press(view, STOCK))
+        elif button == _RIGHT_BUTTON:
+            self._make(lambda view: hand.send_up(view, target))
+        elif hand.held is not None and target.pile not in (hand.held.pile, WASTE):
+            self._make(lambda view: hand.place(view, target.pile))
+        elif target.depth < len(cards := liftable(self._sitting.view, target.pile)):
+            self._pressed = target
+            hand.hold(target if cards[target.depth] else None)
+
+    def mouse_up(self, target: Target | None, again: bool) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed is None:
+            super().mouse_up(target, again)
+        elif not isinstance(target, Spot) or target.pile == STOCK:
+            self._let_go()
+        elif target.pile not in (pressed.pile, WASTE):
+            self._make(lambda view: self._hand.place(view, target.pile))
+        elif target.pile == pressed.pile and not again:
+            self._make(lambda view: self._hand.send_on(view, pressed))
+        else:
+            # The first click has moved a card; the second must not move the one under it.
+            self._let_go()
+
+    def catch_up(self) -> None:
+        while self._waiting and self.playing:
+            try:
+                moves = self._waiting[0](self._sitting.view)
+                if moves:
+                    self._hand.hold(None)
+                    self._sitting.play(moves)
+                self._waiting.popleft()
+            except StillTurning:
+                if not self._sitting.connected:
+                    self.refuse("That card turns over once the connection is back.")
+                return
+            except IllegalMove as error:
+                self.refuse(with_card_labels(str(error)))
+        if not self.playing:
+            self._let_go()
+
+    def refuse(self, reason: str) -> None:
+        """Whatever was typed ahead was meant for a position that has not come about."""
+        self._let_go()
+        self.message = reason
+
+    def _make(self, gesture: Gesture) -> None:
+        self._advice, self._advised = "", None
+        self._waiting.append(gesture)
+        self.catch_up()
+
+    def _let_go(self) -> None:
+        self._waiting.clear()
+        self._hand.hold(None)
+        self._advice, self._advised = "", None
+
+    def _finishing(self) -> list[Move]:
+        view = self._sitting.view
+        position = (view.board(), view.stock, view.recycles)
+        if position != self._finish[0]:
+            self._finish = position, finishing_moves(view)
+        return self._finish[1] if self.playing else []
+
+    async def _hint(self) -> None:
+        if not self._sitting.gives_hints:
+            self.message = "Hints are for playing alone."
+            return
+        asked_at = self._sitting.moves
+        move = await self._sitting.hint()
+        if self._sitting.moves != asked_at:
+            return
+        self._let_go()
+        if move is None:
+            self._advice = "No useful move was found."
+        elif move.card is None:
+            self._advice = "Draw: press D."
+        elif spot := spot_of(self._sitting.view, move.card):
+            key = "F" if move.column is None else str(move.column + 1)
+            where = "its foundation" if move.column is None else f"column {key}"
+            keys = f"{PILE_KEYS[spot.pile].upper()} {key}"
+            self._advice, self._advised = f"{card_label(move.card)} to {where}: press {keys}.", spot
+
+
+def _all_safe(view: View) -> list[Move]:
+    if moves := safe_moves(view):
+        return moves
+    if any(is_turning(view, pile) for pile in (WASTE, *COLUMNS)):
+        raise StillTurning
+    raise IllegalMove("No card is safe to send up; F sends any that can go.")
