@@ -9,7 +9,7 @@ from contextlib import closing
 from itertools import accumulate
 
 import msgspec
-from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
+from prometheus_client import Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
 from klondike_server.counters import Spread, counted
@@ -149,6 +149,4 @@ def _exposition(reports: list[tuple[dict[str, str], list[_Family]]]) -> bytes:
             blank = Metric(family.name, family.documentation, family.type)
             for name, labels, value in family.samples:
                 merged.setdefault(family.name, blank).add_sample(name, labels | whose, value)
-    registry = CollectorRegistry()
-    registry.register(merged)
-    return generate_latest(registry)
+    return generate_latest(merged)

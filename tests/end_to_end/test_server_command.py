@@ -5,6 +5,8 @@ import pytest
 
 from klondike_server import address
 from klondike_server.address import Address, parse_public_url
+from klondike_server.cli import build_app
+from klondike_server.cli.places import CommandError
 from tests.support.processes import Process, ServerProcess, environment, free_port, get_json, run
 from tests.support.wire import seated, sites
 
@@ -71,6 +73,23 @@ def test_other_mistakes_name_their_flag(tmp_path):
     assert "--redis takes" in refusal("--port", 0, "--redis", "localhost:6379")
     assert "not both" in refusal("--data", tmp_path, "--redis", "redis://127.0.0.1:1")
     assert "--public-url" in refusal("--public-url", "cards.example.org")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("--workers 2", "SQLite serves one process"),
+        ("--limit sokets=1", "sockets"),
+        ("--keep races=soon", "Cannot keep races"),
+        ("--trusted-proxy caddy", "trusted proxy"),
+        ("--allow-origin example.org", "origin"),
+        ("--metrics-key short", "at least 16"),
+    ],
+)
+def test_a_bad_setting_is_refused_before_anything_is_made(arguments, complaint, tmp_path):
+    with pytest.raises(CommandError, match=complaint):
+        build_app()([*arguments.split(), "--data", str(tmp_path / "data")], standalone_mode=False)
+    assert not any(tmp_path.iterdir())
 
 
 def test_listening_on_every_address_shares_the_lan_address(monkeypatch):

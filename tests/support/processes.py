@@ -47,6 +47,7 @@ class Process:
         self.command, self.env = [str(part) for part in command], env
         self.output = ""
         self.child = None
+        self._printed = threading.Condition()
 
     def start(self):
         self.child = subprocess.Popen(
@@ -57,7 +58,9 @@ class Process:
         def read(lines):
             with lines:
                 for line in lines:
-                    self.output += line.decode()
+                    with self._printed:
+                        self.output += line.decode()
+                        self._printed.notify_all()
                     if re.search(self.ready, line.decode()):
                         settled.set()
             settled.set()
@@ -69,6 +72,14 @@ class Process:
             self.kill()
             pytest.fail(f"{self.command} did not start:\n{self.output}")
         return self
+
+    def said(self, pattern, times=1):
+        """Wait until this has been printed so many times."""
+        with self._printed:
+            self._printed.wait_for(
+                lambda: len(re.findall(pattern, self.output)) >= times, START_SECONDS
+            )
+        assert len(re.findall(pattern, self.output)) >= times, self.output
 
     def kill(self):
         """As ``kill -9`` does."""

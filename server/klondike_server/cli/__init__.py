@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from klondike_server.cli import serve_command
+from klondike_server.cli import backup_commands, serve_command
 from klondike_server.cli.places import CommandError
 from klondike_server.store import StoreError
 
@@ -15,6 +15,8 @@ from klondike_server.store import StoreError
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND]")(serve_command.serve)
+    app.command()(backup_commands.backup)
+    app.command()(backup_commands.restore)
     return app
 
 

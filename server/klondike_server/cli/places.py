@@ -1,7 +1,7 @@
 """Which store a command means: ``--data`` or ``--redis``."""
 
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, cast
 
 import typer
 
@@ -28,7 +28,7 @@ def chosen_place(context: typer.Context) -> Place:
     """A flag, before or after a subcommand's name, wins over a variable."""
     typed = [
         Path(level.params[option]) if option == "data" else level.params[option]
-        for level in (context, context.parent)
+        for level in (context, cast("typer.Context | None", context.parent))
         for option in ("data", "redis")
         if level is not None and on_command_line(level, option)
     ]

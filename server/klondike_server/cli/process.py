@@ -10,6 +10,7 @@ from contextlib import closing
 
 from klondike_server.cli.places import store_at
 from klondike_server.cli.settings import Settings
+from klondike_server.crew import Crew
 from klondike_server.workers import Workers
 
 SEARCHERS = 8
@@ -23,12 +24,14 @@ def run_server(
     settings: Settings,
     listener: socket.socket,
     on_ready: Callable[[str | None], None],
+    crew: Crew | None = None,
 ) -> None:
     """``on_ready`` is given the admin key, if this process made it."""
     with closing(Workers(SEARCHERS)) as searchers:
         searchers.warm_up()
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(settings, listener, searchers, on_ready))
+            runner.run(_serve(settings, listener, searchers, on_ready, crew))
+    logger.info("Stopped.", extra={"event": "stopped"})
 
 
 async def _serve(
@@ -36,9 +39,11 @@ async def _serve(
     listener: socket.socket,
     searchers: Workers,
     on_ready: Callable[[str | None], None],
+    crew: Crew | None,
 ) -> None:
     # Imported late: the first searcher is starting meanwhile.
     from klondike_server.community.operator import issue_admin_key
+    from klondike_server.metrics import sample_lag_forever, summarise_forever
     from klondike_server.serve import Server
     from klondike_server.service import Service
 
@@ -46,6 +51,11 @@ async def _serve(
     async with Service(
         store, settings.address, searchers, settings.deal_stock, settings.limits, settings.retention
     ) as service:
+        service.metrics.key = settings.metrics_key
+        service.tasks.start(sample_lag_forever())
+        service.tasks.start(summarise_forever())
+        if crew is not None:
+            service.tasks.start(service.metrics.answer_siblings_forever(crew))
         server = Server(service, lambda: on_ready(key))
 
         def stop(*_: object) -> None:

@@ -162,7 +162,8 @@ def serve(
         raise CommandError(f"--metrics-key takes at least {MIN_METRICS_KEY} characters.")
 
     from klondike_server.address import Address, parse_public_url
-    from klondike_server.cli.listening import allow_many_sockets, announce, listen
+    from klondike_server.cli.announcing import announce
+    from klondike_server.cli.listening import allow_many_sockets, listen
     from klondike_server.cli.process import run_server
     from klondike_server.cli.settings import Settings
     from klondike_server.limits import Limits
@@ -194,7 +195,12 @@ def serve(
             log_format=log_format,
             log_level=log_level,
         )
-        run_server(settings, listener, partial(announce, settings))
+        if workers == 1:
+            run_server(settings, listener, partial(announce, settings))
+        else:
+            from klondike_server.cli.supervisor import Supervisor
+
+            Supervisor(settings, listener, workers).run()
 
 
 def _items(given: list[str] | None) -> list[str]:

@@ -1,0 +1,178 @@
+"""``--workers``: several serving processes on one port, and the parent that keeps them there."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
+
+from klondike_server.cli.announcing import announce
+from klondike_server.cli.listening import join_port
+from klondike_server.cli.logs import start_logging
+from klondike_server.cli.places import CommandError
+from klondike_server.cli.process import run_server
+from klondike_server.cli.settings import Settings
+from klondike_server.crew import Crew
+from klondike_server.store import StoreError
+
+STOP_SECONDS = 15.0
+"""A worker that has not drained by then is killed."""
+RETRY_SECONDS = 2.0
+"""The least time between two starts of one worker, as when Redis is away."""
+PORT_EACH = sys.platform == "linux"
+"""Elsewhere, the workers share one listener, and whichever is idle takes a connection."""
+
+_SPAWN = multiprocessing.get_context("spawn")
+logger = logging.getLogger(__name__)
+
+
+class _Ready(NamedTuple):
+    admin_key: str | None
+
+
+class _Worker:
+    """A place in the crew, which outlives the processes that fill it."""
+
+    def __init__(self, settings: Settings, crew: Crew) -> None:
+        self.number = crew.number
+        self.line: Connection | None = None
+        """The process reports on it, and drains when it closes, even if the parent was killed."""
+        self.started_at = 0.0
+        self._settings = settings
+        self._crew = crew
+
+    def start(self, listener: socket.socket) -> None:
+        self.line, far_end = _SPAWN.Pipe()
+        self.started_at = time.monotonic()
+        arguments = (self._settings, listener, self._crew, far_end)
+        self._process = _SPAWN.Process(target=_work, args=arguments)
+        with far_end:
+            self._process.start()
+
+    def report(self) -> _Ready | str | None:
+        """That it is ready, why it cannot be, or None if it has died."""
+        assert self.line is not None
+        try:
+            report: _Ready | str = self.line.recv()
+        except (EOFError, OSError):
+            return None
+        return report
+
+    def dismiss(self) -> None:
+        if self.line is not None:
+            self.line.close()
+            self.line = None
+
+    def bury(self, deadline: float) -> int | None:
+        """Give its exit code."""
+        self.dismiss()
+        if not self.started_at:
+            return None
+        self._process.join(max(deadline - time.monotonic(), 0))
+        self._process.kill()
+        self._process.join()
+        return self._process.exitcode
+
+
+class Supervisor:
+    def __init__(self, settings: Settings, listener: socket.socket, count: int) -> None:
+        self._settings = settings
+        self._listener = listener
+        self._stopping = False
+        desks = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+        ports = [desk.getsockname()[1] for desk in desks]
+        self._workers = [_Worker(settings, Crew(n, desk, ports)) for n, desk in enumerate(desks, 1)]
+
+    def run(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._stop)
+        if PORT_EACH:
+            # Being unshared, it has shown that no other server has the port.
+            self._listener.close()
+        try:
+            for worker in self._workers:
+                self._start(worker, queueing=True)
+            self._await_everyone()
+            while not self._stopping:
+                self._tend()
+        finally:
+            self._listener.close()
+            for worker in self._workers:
+                worker.dismiss()
+            deadline = time.monotonic() + STOP_SECONDS
+            for worker in self._workers:
+                worker.bury(deadline)
+
+    def _stop(self, *_: object) -> None:
+        self._stopping = True
+
+    def _start(self, worker: _Worker, *, queueing: bool) -> None:
+        """Unless ``queueing``, connections go to the other workers until this one is ready."""
+        if not PORT_EACH:
+            worker.start(self._listener)
+            return
+        with join_port(self._settings.host, self._settings.port) as listener:
+            if queueing:
+                listener.listen()
+            worker.start(listener)
+
+    def _with_news(self) -> list[_Worker]:
+        ready = wait([worker.line for worker in self._workers if worker.line], 0.1)
+        # A signal to the whole group ends the workers too, and that is no news.
+        return [worker for worker in self._workers if worker.line in ready and not self._stopping]
+
+    def _await_everyone(self) -> None:
+        waiting, admin_key = set(self._workers), None
+        while waiting and not self._stopping:
+            for worker in self._with_news():
+                if not isinstance(report := worker.report(), _Ready):
+                    raise CommandError(report or f"Worker {worker.number} died as it started.")
+                waiting.remove(worker)
+                admin_key = admin_key or report.admin_key
+        if not waiting:
+            announce(self._settings, admin_key)
+
+    def _tend(self) -> None:
+        for worker in self._with_news():
+            report, about = worker.report(), {"worker": worker.number}
+            if isinstance(report, _Ready):
+                logger.info("Serving again.", extra={"event": "worker_ready", **about})
+                if report.admin_key:  # The store has lost its data, and the old key with it.
+                    announce(self._settings, report.admin_key)
+            else:
+                code = worker.bury(time.monotonic() + STOP_SECONDS)
+                why = report or f"Ended with code {code}."
+                logger.warning(f"{why} Starting another.", extra={"event": "worker_lost", **about})
+        for worker in self._workers:
+            if worker.line is None and time.monotonic() > worker.started_at + RETRY_SECONDS:
+                self._start(worker, queueing=False)
+
+
+def _work(settings: Settings, listener: socket.socket, crew: Crew, line: Connection) -> None:
+    def report(news: _Ready | str) -> None:
+        with suppress(OSError):
+            line.send(news)
+
+    # Ctrl-C reaches the whole group; until this process serves, it is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_drain_when_dismissed, args=(line,), daemon=True).start()
+    start_logging(settings.log_format, settings.log_level, crew.number)
+    try:
+        with listener:
+            run_server(settings, listener, lambda admin_key: report(_Ready(admin_key)), crew)
+    except StoreError as error:
+        report(str(error))
+
+
+def _drain_when_dismissed(line: Connection) -> None:
+    with suppress(EOFError, OSError):
+        line.recv_bytes()
+    signal.raise_signal(signal.SIGTERM)
+    time.sleep(STOP_SECONDS)
+    os._exit(1)

@@ -1,0 +1,179 @@
+"""Backing up and filling a Redis database."""
+
+import secrets
+import sqlite3
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, cast
+
+from redis import Redis
+from redis.exceptions import WatchError
+
+from klondike_server.store.backup.chunks import (
+    Chunk,
+    Clock,
+    Entries,
+    Gates,
+    Jobs,
+    Members,
+    Records,
+    batched,
+)
+from klondike_server.store.backup.redis_copy import Copy
+from klondike_server.store.redis import KEYS
+from klondike_server.store.redis_console import console, name_of
+from klondike_server.store.sqlite_file import UNFINISHED
+from klondike_server.store.store import FORMAT, StoreError, check_format
+
+STAMP_BYTES = 6
+_FORMAT, _RESTORER = f"{KEYS}format", f"{KEYS}restorer"
+
+
+def snapshot(url: str) -> Generator[Chunk, None, None]:
+    try:
+        with closing(_copy(url)) as copy:
+            yield from _chunks(copy)
+    except sqlite3.Error as error:
+        raise StoreError(
+            f"Cannot keep a working copy on disk ({error}); set TMPDIR to a folder with room."
+        ) from None
+
+
+def _copy(url: str) -> Copy:
+    with console(url, "back up") as client:
+        if (found := cast("bytes | None", client.get(_FORMAT))) is None:
+            raise StoreError(
+                f"There is no data in {name_of(url)}; pass the server's --data or --redis."
+            )
+        check_format(int(found), name_of(url))
+        copy = Copy(client)
+        try:
+            copy.take()
+        except BaseException:
+            copy.close()
+            raise
+        return copy
+
+
+def _chunks(copy: Copy) -> Iterator[Chunk]:
+    def pairs(kind: str) -> Iterator[tuple[str, str, bytes]]:
+        for name, flat in copy.of_kind(kind):
+            for field, value in zip(flat[::2], flat[1::2], strict=True):
+                yield name, field.decode(), value
+
+    clock = {field: _number(value) for _, field, value in pairs("clock")}
+    now, claimed = clock.get("now", 0), {job for _, job, _ in pairs("claims")}
+    entries = (
+        (log, version, int.from_bytes(entry[:STAMP_BYTES]), entry[STAMP_BYTES:])
+        for log, stamped in copy.of_kind("log")
+        for version, entry in enumerate(stamped, 1)
+    )
+    members = ((index, member, _number(score)) for index, member, score in pairs("index"))
+    jobs = ((job, _number(due)) for _, job, due in pairs("jobs"))
+    yield Clock(now, clock.get("position", 0))
+    yield from map(Entries, batched(entries))
+    yield from map(Records, batched(copy.of_kind("record")))
+    yield from map(Members, batched(members))
+    yield from map(Gates, batched((gate, _number(shuts)) for _, gate, shuts in pairs("gates")))
+    yield from map(Jobs, batched((j, min(due, now) if j in claimed else due) for j, due in jobs))
+
+
+def _number(text: bytes) -> int:
+    """Redis may write a whole number with an exponent."""
+    return int(float(text))
+
+
+def fill(url: str, chunks: Iterable[Chunk]) -> None:
+    """Until the last write the format is marked unfinished, which keeps every server out."""
+    with console(url, "restore into") as client:
+        restore = _Restore(client, name_of(url))
+        restore.begin()
+        evicted = _evicted(client)
+        for chunk in chunks:
+            with restore.step() as step:
+                _add(step, chunk)
+        if _evicted(client) != evicted:
+            raise StoreError(
+                f"{name_of(url)} evicted keys during the restore; give it more memory, set"
+                " maxmemory-policy noeviction, and restore again."
+            )
+        with restore.step() as step:
+            step.set(_FORMAT, FORMAT)
+            step.delete(_RESTORER)
+
+
+class _Restore:
+    """A second restore takes an unfinished one over, and the first can then write nothing."""
+
+    def __init__(self, client: Redis, name: str) -> None:
+        self._client = client
+        self._name = name
+        self._token = secrets.token_hex(8).encode()
+
+    def begin(self) -> None:
+        with self._watching(_FORMAT) as (found, marking):
+            if found != b"%d" % UNFINISHED and any(self._keys()):
+                raise StoreError(
+                    f"{self._name} already holds data; restore into an empty database, such as"
+                    " another number at the end of the --redis address. Nothing was changed."
+                )
+            marking.mset({_FORMAT: UNFINISHED, _RESTORER: self._token})
+        marks = (_FORMAT.encode(), _RESTORER.encode())
+        for leftovers in batched(key for key in self._keys() if key not in marks):
+            with self.step() as step:
+                step.unlink(*leftovers)
+
+    @contextmanager
+    def step(self) -> Iterator[Any]:
+        with self._watching(_RESTORER) as (restorer, step):
+            if restorer != self._token:
+                raise WatchError
+            yield step
+
+    @contextmanager
+    def _watching(self, key: str) -> Iterator[tuple[bytes | None, Any]]:
+        """What the key holds, and a transaction that runs only if it still does."""
+        together: Any
+        try:
+            with self._client.pipeline() as together:
+                together.watch(key)
+                found = together.get(key)
+                together.multi()
+                yield found, together
+                together.execute()
+        except WatchError:
+            raise StoreError(
+                f"The link to {self._name} was lost, or something else began to use it;"
+                " restore again."
+            ) from None
+
+    def _keys(self) -> Iterator[bytes]:
+        return self._client.scan_iter(f"{KEYS}*", 1000)
+
+
+def _add(step: Any, chunk: Chunk) -> None:
+    match chunk:
+        case Clock(now, position):
+            step.hset(f"{KEYS}clock", mapping={"now": now, "position": position})
+        case Entries(entries):
+            logs: dict[str, list[bytes]] = {}
+            for log, _, at, content in entries:
+                logs.setdefault(log, []).append(at.to_bytes(STAMP_BYTES) + content)
+            for log, stamped in logs.items():
+                step.rpush(f"{KEYS}log:{log}", *stamped)
+        case Records(records):
+            step.mset({f"{KEYS}record:{key}": content for key, content in records})
+        case Members(members):
+            indexes: dict[str, dict[str, int]] = {}
+            for index, member, position in members:
+                indexes.setdefault(index, {})[member] = position
+            for index, positions in indexes.items():
+                step.zadd(f"{KEYS}index:{index}", positions)
+        case Gates(gates):
+            step.hset(f"{KEYS}gates", mapping=dict(gates))
+        case Jobs(jobs):
+            step.zadd(f"{KEYS}jobs", dict(jobs))
+
+
+def _evicted(client: Redis) -> object:
+    return client.info("stats").get("evicted_keys")
