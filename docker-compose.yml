@@ -9,6 +9,14 @@ x-server: &server
     KLONDIKE_REDIS: redis://redis:6379/0
     KLONDIKE_PUBLIC_URL: ${KLONDIKE_PUBLIC_URL:-http://localhost:${KLONDIKE_PORT:-8000}}
     KLONDIKE_DEAL_STOCK: ${KLONDIKE_DEAL_STOCK:-256}
+    # Whatever network Docker picks. The servers publish no port, so only the proxy reaches them,
+    # and it replaces any forwarded address that a client makes up.
+    KLONDIKE_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    KLONDIKE_LIMIT: ${KLONDIKE_LIMIT:-}
+    KLONDIKE_KEEP: ${KLONDIKE_KEEP:-}
+    KLONDIKE_ALLOW_ORIGIN: ${KLONDIKE_ALLOW_ORIGIN:-}
+    KLONDIKE_METRICS_KEY: ${KLONDIKE_METRICS_KEY:-}
+    KLONDIKE_LOG_FORMAT: ${KLONDIKE_LOG_FORMAT:-text}
   networks: [front, store]
   depends_on:
     redis:

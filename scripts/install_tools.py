@@ -60,6 +60,12 @@ TOOLS = (
         "the browser tests are skipped, unless KLONDIKE_CHROMIUM names a Chromium or Chrome",
     ),
     Tool(
+        "Caddy",
+        ("caddy",),
+        dict.fromkeys(INSTALL, "caddy"),
+        "the tests of the proxy's configuration are skipped",
+    ),
+    Tool(
         "Node",
         ("npm",),
         dict.fromkeys(("apt-get", "dnf", "pacman", "apk"), "nodejs npm") | {"brew": "node"},
