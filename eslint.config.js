@@ -7,6 +7,11 @@ export default [
   { ignores: [".*/", "build/", "dist/"] },
   js.configs.recommended,
   {
+    files: ["bench/**/*.js", "examples/**/*.mjs"],
+    languageOptions: { globals: globals.node },
+    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+  },
+  {
     files: ["client/**/*.js", "tests/**/*.js"],
     languageOptions: { ecmaVersion: 2022, globals: globals.browser },
     rules: {

@@ -1,0 +1,138 @@
+"""A server's processes on loopback, and what the operating system says they use."""
+
+import asyncio
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from compare.colyseus import Rooms
+from klondike_client.endpoint import Endpoint
+from klondike_client.loadtest.races import Races
+
+_START_SECONDS = 60
+_RACE_SECONDS = 24 * 3600
+_QUIET = 0.05
+"""The share of a core below which a server has finished its background work."""
+
+
+class Use(NamedTuple):
+    cpu: float = 0
+    """Seconds, user and system."""
+    resident: int = 0
+    """Bytes."""
+
+
+class Server(NamedTuple):
+    name: str
+    url: str
+    process: psutil.Process
+    redis: psutil.Process | None
+
+    def crowd(self) -> closing[Races | Rooms]:
+        if self.name == "colyseus":
+            return closing(Rooms(self.url))
+        return closing(Races(Endpoint(self.url, "msgpack", 1, None), _RACE_SECONDS))
+
+    def use(self) -> tuple[Use, Use]:
+        """The server's own, and Redis's."""
+        return _use(self.process), _use(self.redis) if self.redis else Use()
+
+    async def quiet(self) -> None:
+        """Wait, for ten seconds at most, so that no work left over is charged to what follows."""
+        for _ in range(50):
+            before = sum(use.cpu for use in self.use())
+            await asyncio.sleep(0.2)
+            if sum(use.cpu for use in self.use()) - before < 0.2 * _QUIET:
+                return
+
+
+@contextmanager
+def serving(name: str, options: Namespace) -> Iterator[Server]:
+    """A fresh server on an empty store."""
+    with ExitStack() as stack:
+        # Not the system's temporary folder, which may be in memory, where fsync is free.
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=options.work)))
+
+        def start(command: Sequence[object], ready: str) -> tuple[psutil.Process, str]:
+            return stack.enter_context(_running(command, ready, folder, options.server_cores))
+
+        redis = None
+        command = [options.command, "--port", 0, "--deal-stock", 0, "--limit", "all=off"]
+        if name == "colyseus":
+            command = options.room
+        elif name == "sqlite":
+            command += ["--data", folder / "data"]
+        else:
+            with socket.create_server(("127.0.0.1", 0)) as free:
+                port = free.getsockname()[1]
+            place = ["--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", ""]
+            durable = ["--appendonly", "yes", "--appendfsync", options.appendfsync]
+            redis, _ = start(["redis-server", *place, *durable], "Ready to accept")
+            command += ["--redis", f"redis://127.0.0.1:{port}"]
+        process, url = start(command, r"http://127\.0\.0\.1:\d+(?=\s)")
+        yield Server(name, url, process, redis)
+
+
+@contextmanager
+def _running(
+    command: Sequence[object], ready: str, folder: Path, cores: list[int]
+) -> Iterator[tuple[psutil.Process, str]]:
+    words = [str(word) for word in command]
+    log = folder / f"{Path(words[0]).name}.log"
+    # A setting meant for the user's own server could point this one at their data.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("KLONDIKE_")}
+    inherited.pop("PYTHONPATH", None)
+    with log.open("wb") as output:
+        child = psutil.Popen(
+            words,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=inherited | {"NODE_ENV": "production"},
+            preexec_fn=lambda: os.sched_setaffinity(0, cores),
+        )
+    try:
+        give_up = time.monotonic() + _START_SECONDS
+        while not (found := re.search(ready, log.read_text())):
+            if child.poll() is not None or time.monotonic() > give_up:
+                raise ChildProcessError(f"{words[0]} did not start:\n{log.read_text()[-2000:]}")
+            time.sleep(0.05)
+        yield child, found[0]
+    finally:
+        for process in _tree(child):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        child.wait()
+
+
+def _tree(root: psutil.Process) -> list[psutil.Process]:
+    try:
+        return [root, *root.children(recursive=True)]
+    except psutil.NoSuchProcess:
+        return []
+
+
+def _use(root: psutil.Process) -> Use:
+    cpu, resident = 0.0, 0
+    for process in _tree(root):
+        with suppress(psutil.NoSuchProcess, OSError):
+            ended = process.cpu_times()
+            cpu += time.clock_gettime(_cpu_clock(process.pid))
+            cpu += ended.children_user + ended.children_system
+            resident += process.memory_info().rss
+    return Use(cpu, resident)
+
+
+def _cpu_clock(pid: int) -> int:
+    """As clock_getcpuclockid(3) gives. It counts in nanoseconds, where /proc has hundredths."""
+    return ~pid << 3 | 2

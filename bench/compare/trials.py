@@ -1,0 +1,146 @@
+"""The loads. Each is put on a fresh server, and timed several times over."""
+
+import random
+from argparse import Namespace
+from collections.abc import Callable, Coroutine
+from statistics import mean
+
+from msgspec import Struct
+
+from compare.colyseus import Rooms
+from compare.servers import Server
+from klondike_client.loadtest.crowd import Crowd
+from klondike_client.loadtest.figures import Figures
+from klondike_client.loadtest.races import Races
+
+PLAYERS = 1000
+STEPS = 1000, 3000, 6000, 10_000
+BIG_RACE = 500
+STORED_RACES = 200
+_HISTORY_PLAYERS, _HISTORY_RATE, _HISTORY_MOVES = 200, 5, 70
+_HOPELESS_MS = 2000
+
+
+class Run(Struct):
+    """One timed spell of play."""
+
+    server: str
+    load: str
+    size: int
+    """Players, spectators or stored races, before any scaling."""
+    figures: Figures
+    cpu: float
+    """Seconds, Redis's included."""
+    redis_cpu: float
+    resident: int
+    """Bytes at the end, Redis's included."""
+    redis_resident: int
+    moves_so_far: float
+    """In the mean game, at the end."""
+
+
+class Trial:
+    def __init__(self, server: Server, options: Namespace, keep: Callable[[Run], None]) -> None:
+        self._server, self._options, self._keep = server, options, keep
+        self.moves_checked = self.moves_lost = 0
+
+    async def cpu(self) -> None:
+        with self._server.crowd() as crowd:
+            await crowd.seat(self._scaled(PLAYERS), 2)
+            # Games are then at every stage, and the JIT compiler has seen 50,000 moves.
+            await crowd.advance(lambda: random.randrange(100))
+            await self._time(crowd, "paced", PLAYERS, 1)
+            await self._time(crowd, "saturated", PLAYERS, None)
+            await self._check(crowd)
+
+    async def players(self) -> None:
+        with self._server.crowd() as crowd:
+            for step in STEPS:
+                await crowd.seat(self._scaled(step) - len(crowd.players), 2)
+                if step == STEPS[0]:
+                    await crowd.advance(lambda: random.randrange(20))
+                await self._time(crowd, "players", step, 1)
+            await self._check(crowd)
+
+    async def spectators(self) -> None:
+        with self._server.crowd() as crowd:
+            await crowd.seat(2, 2)
+            for step in STEPS[1:]:
+                more = self._scaled(step) - len(crowd.tables[0].spectators)
+                await crowd.watch(more, crowd.tables)
+                # Often enough that each of the ten frames a second has something to say.
+                await self._time(crowd, "spectators", step, 15)
+            await self._check(crowd)
+
+    async def big_race(self) -> None:
+        with self._server.crowd() as crowd:
+            seats = min(self._scaled(BIG_RACE), BIG_RACE)
+            await crowd.seat(seats, seats)
+            await crowd.advance(lambda: random.randrange(100))
+            await self._time(crowd, "big-race", BIG_RACE, 1)
+            await self._check(crowd)
+
+    async def history(self) -> None:
+        """The same players, once the store has ten times the races and their games the moves."""
+        if self._server.name == "colyseus":
+            return
+        with self._server.crowd() as crowd:
+            await crowd.seat(self._scaled(_HISTORY_PLAYERS), 2)
+            await self._store_races(STORED_RACES)
+            await crowd.advance(lambda: _HISTORY_MOVES)
+            await self._time(crowd, "history", STORED_RACES, _HISTORY_RATE)
+            goal = round(10 * (_HISTORY_MOVES + _moves_so_far(crowd)) / 2)
+            await self._store_races(9 * STORED_RACES)
+            await crowd.advance(lambda: goal)
+            await self._time(crowd, "history", 10 * STORED_RACES, _HISTORY_RATE)
+            await self._check(crowd)
+
+    def named(self, row: str) -> Coroutine[None, None, None]:
+        load: Callable[[], Coroutine[None, None, None]] = getattr(self, row.replace("-", "_"))
+        return load()
+
+    async def _store_races(self, races: int) -> None:
+        with self._server.crowd() as crowd:
+            await crowd.seat(self._scaled(2 * races), 2)
+            await crowd.advance(lambda: 10)
+            await self._check(crowd)
+
+    async def _time(self, crowd: Crowd, load: str, size: int, rate: float | None) -> None:
+        server = self._server
+        await server.quiet()
+        await crowd.play(rate, 1)
+        for _ in range(self._options.repeats):
+            own, redis = server.use()
+            figures = await crowd.play(rate, self._options.seconds)
+            own_after, redis_after = server.use()
+            if crowd.failure:
+                raise crowd.failure
+            self._keep(
+                Run(
+                    server.name,
+                    load,
+                    size,
+                    figures,
+                    cpu=own_after.cpu - own.cpu + redis_after.cpu - redis.cpu,
+                    redis_cpu=redis_after.cpu - redis.cpu,
+                    resident=own_after.resident + redis_after.resident,
+                    redis_resident=redis_after.resident,
+                    moves_so_far=_moves_so_far(crowd),
+                )
+            )
+            if rate and (figures.progress_p50_ms or 0) > _HOPELESS_MS:
+                break
+
+    async def _check(self, crowd: Races | Rooms) -> None:
+        if crowd.failure:
+            raise crowd.failure
+        if isinstance(crowd, Races):
+            self.moves_lost += await crowd.finish()
+            self.moves_checked += sum(player.acked for player in crowd.players)
+
+    def _scaled(self, crowd: int) -> int:
+        return 2 * max(round(crowd * float(self._options.scale) / 2), 1)
+
+
+def _moves_so_far(crowd: Crowd) -> float:
+    return mean(player.acked for player in crowd.players)
