@@ -14,6 +14,11 @@ def race_log(race: str) -> str:
     return f"race/{race}"
 
 
+def packed_log(race: str) -> str:
+    """Takes the place of a compacted race's logs and deal, and holds any later events."""
+    return f"packed/{race}"
+
+
 def seat_log(race: str, player: str) -> str:
     return f"seat/{race}/{player}"
 
@@ -46,6 +51,11 @@ def profile(player: str) -> str:
 
 def token(token_hash: str) -> str:
     return f"token/{token_hash}"
+
+
+def tokens(player: str) -> str:
+    """The index of a player's tokens' hashes."""
+    return f"tokens/{player}"
 
 
 def last_race(player: str) -> str:
@@ -110,6 +120,11 @@ def career_log(player: str) -> str:
     return f"career/{player}"
 
 
+def checkpoint(summary: str, player: str) -> str:
+    """A fold of the start of a career. It can be made again from the log."""
+    return f"{summary}/{player}"
+
+
 def leaderboard(board: str, preset: str) -> str:
     return f"leaders/{board}/{preset}"
 
@@ -170,3 +185,12 @@ def roll_call_job(process: str) -> str:
 def held_seats(process: str) -> str:
     """The index of the seats that a process's connections hold, as RACE/PLAYER."""
     return f"held/{process}"
+
+
+def ages(kind: str) -> str:
+    """The index of one kind of thing that expires, oldest first."""
+    return f"ages/{kind}"
+
+
+def sweep_job(kind: str) -> str:
+    return f"sweep/{kind}"

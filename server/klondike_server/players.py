@@ -1,8 +1,8 @@
 """Players: a name, an account, and tokens of which only the hashes are kept."""
 
+import asyncio
 import secrets
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 
 from msgspec import Struct
@@ -11,23 +11,32 @@ from msgspec.structs import replace
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.profile import Profile, clean_name
 from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import milliseconds
 from klondike_server import keys
+from klondike_server.expiry.ages import note_age
 from klondike_server.notices import Renamed
-from klondike_server.store import Conflict, Store, Write
+from klondike_server.retention import HOUR, Retention
+from klondike_server.revising import revise
+from klondike_server.store import Store, Write
 from klondike_server.stored import unpack
 
 MAX_SEATS_LISTED = 50
+KEPT_AT_ONCE = 100
 ANONYMOUS = Profile("Anonymous")
 
 
 class Account(Struct, frozen=True, array_like=True):
-    """A player has no such record until one of these differs from its default."""
+    """A player who has no such record has these defaults."""
 
     generation: int = 0
     """Tokens of an earlier one are signed out."""
     recovery_hash: str | None = None
     banned: bool = False
     deleted: bool = False
+    here_until: int | None = None
+    """While they may yet expire as a guest: a time that they have not been here after."""
+    tokens_listed: bool = False
+    """Every token of theirs is in their index. Only then may this record ever be erased."""
 
     @classmethod
     def of(cls, record: bytes | None) -> "Account":
@@ -41,6 +50,10 @@ class Account(Struct, frozen=True, array_like=True):
             raise Refusal("signed_out", "This device has been signed out from another.")
         if self.banned:
             raise Refusal("banned", "The server's operator has banned this player.")
+
+
+def _unknown_player() -> Refusal:
+    return Refusal("unknown_player", "There is no such player.")
 
 
 def new_secret() -> tuple[str, str]:
@@ -62,32 +75,88 @@ def add_token(write: Write, player: str, generation: int = 0) -> str:
     """Another token for a player, which is good once the write is stored."""
     token, token_hash = new_secret()
     write.records[keys.token(token_hash)] = pack((player, generation))
+    write.listed.append((keys.tokens(player), token_hash))
     return token
 
 
+def tell_of_name(write: Write, player: str, profile: Profile) -> None:
+    """Correct every process's caches, in the write that changes the name."""
+    write.channels.append(keys.EVERYONE)
+    write.notice = pack(Renamed(player, profile))
+
+
 class Players:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, retention: Retention | None = None) -> None:
         self._store = store
+        self.visit_seconds = min(((retention or Retention()).guests or HOUR * 10) / 10, HOUR)
+        """A guest counts as here for this long after a request, so that few requests write."""
 
     async def create(self, name: str, *, bot: bool = False) -> tuple[str, Profile, str]:
         """A new player's id, profile and token."""
         player, profile = new_player_id(), Profile(clean_name(name), bot)
-        write = Write(records={keys.profile(player): pack(profile)})
+        until = self._store.now + milliseconds(self.visit_seconds)
+        account = Account(here_until=until, tokens_listed=True)
+        write = Write(
+            records={keys.profile(player): pack(profile), keys.account(player): pack(account)}
+        )
+        note_age(write, "guests", player, until)
         token = add_token(write, player)
         await self._store.commit(write)
         return player, profile, token
 
     async def holder(self, token: str) -> tuple[str, int]:
         """Whose token it is, and of which generation. Their account says whether it is good."""
-        record = await self._store.record(keys.token(hash_of(token)))
-        if record is None:
-            raise Refusal("bad_token", "This server does not know that token; create a new player.")
-        return unpack(record, tuple[str, int])
+        player, generation, _ = await self._arrive(token)
+        return player, generation
 
-    async def authenticate(self, token: str) -> str:
-        player, generation = await self.holder(token)
-        (await self.account(player)).check(generation)
+    async def authenticate(self, token: str, *, even_banned: bool = False) -> str:
+        player, generation, account = await self._arrive(token)
+        replace(account, banned=account.banned and not even_banned).check(generation)
         return player
+
+    async def _arrive(self, token: str) -> tuple[str, int, Account]:
+        key = keys.token(hash_of(token))
+        if (record := await self._store.record(key)) is not None:
+            player, generation = unpack(record, tuple[str, int])
+            if (account := await self.keep(player)) is not None:
+                return player, generation, account
+            # Either they never had an account's record, or they have this moment expired.
+            if await self._store.record(key):
+                return player, generation, Account()
+        raise Refusal(
+            "bad_token",
+            "This server does not know that token, or its guest has expired; create a new player.",
+        )
+
+    async def keep(self, player: str, seconds: float = 0) -> Account | None:
+        """Note that a player is here, and will be for this long. Their account, if it is stored."""
+
+        async def decide(record: bytes, write: Write) -> Account | None:
+            account, needed = Account.of(record), self._store.now + milliseconds(seconds)
+            if account.here_until is not None and account.here_until < needed:
+                until = needed + milliseconds(self.visit_seconds)
+                if not account.deleted:
+                    write.records[keys.account(player)] = pack(replace(account, here_until=until))
+            return account if record else None
+
+        return await revise(self._store, keys.account(player), decide)
+
+    async def keep_all(self, players: Sequence[str]) -> None:
+        """For those who are connected, who may make no request for weeks."""
+        for first in range(0, len(players), KEPT_AT_ONCE):
+            some = players[first : first + KEPT_AT_ONCE]
+            accounts = zip(some, await self.accounts(some), strict=True)
+            guests = [player for player, account in accounts if account.here_until is not None]
+            await asyncio.gather(*map(self.keep, guests))
+
+    async def erase(self, write: Write, player: str) -> None:
+        """Add to a write the erasure of all there is of a player who has no history."""
+        index = keys.tokens(player)
+        for token_hash, _ in await self._store.page(index, 10**6):
+            write.records[keys.token(token_hash)] = b""
+            write.unlisted.append((index, token_hash))
+        for key in (keys.profile, keys.account, keys.ticket, keys.last_race):
+            write.records[key(player)] = b""
 
     async def accounts(self, players: Sequence[str]) -> list[Account]:
         return [Account.of(r) for r in await self._store.records(list(map(keys.account, players)))]
@@ -95,12 +164,9 @@ class Players:
     async def account(self, player: str) -> Account:
         return (await self.accounts([player]))[0]
 
-    async def check_exists(self, player: str) -> bytes:
-        """The player's profile as it is stored."""
-        record = await self._store.record(keys.profile(player))
-        if record is None:
-            raise Refusal("unknown_player", "There is no such player.")
-        return record
+    async def check_exists(self, player: str) -> None:
+        if await self._store.record(keys.profile(player)) is None:
+            raise _unknown_player()
 
     async def profiles(self, players: Iterable[str]) -> dict[str, Profile]:
         ids = list(players)
@@ -114,20 +180,34 @@ class Players:
         return (await self.profiles([player]))[player]
 
     async def rename(self, player: str, name: str) -> Profile:
-        key = keys.profile(player)
-        while True:
-            # Only while the old name is there: a deleted player's must not come back.
-            record = await self.check_exists(player)
-            profile = replace(unpack(record, Profile), name=clean_name(name))
-            with suppress(Conflict):
-                await self._store.commit(Write(holds={key: record}, records={key: pack(profile)}))
-                await self.announce_name(player)
-                return profile
+        return await self._change(player, lambda old: replace(old, name=clean_name(name)))
 
-    async def announce_name(self, player: str) -> None:
-        """Correct every process's caches."""
-        notice = pack(Renamed(player, await self.profile(player)))
-        await self._store.commit(Write(channels=[keys.EVERYONE], notice=notice))
+    async def label_as_bot(self, player: str) -> None:
+        """Only an entrant can be relabelled, since no rating or best time rests on theirs."""
+
+        def label(profile: Profile) -> Profile:
+            if profile.tournament is None:
+                raise Refusal(
+                    "bad_request",
+                    "Only a tournament entrant can be relabelled; create a bot with"
+                    " POST /api/players.",
+                )
+            return replace(profile, bot=True)
+
+        await self._change(player, label)
+
+    async def _change(self, player: str, change: Callable[[Profile], Profile]) -> Profile:
+        async def decide(record: bytes, write: Write) -> Profile:
+            # Only while the old name is there: a deleted player's must not come back.
+            if not record:
+                raise _unknown_player()
+            profile = change(unpack(record, Profile))
+            if pack(profile) != record:
+                write.records[keys.profile(player)] = pack(profile)
+                tell_of_name(write, player, profile)
+            return profile
+
+        return await revise(self._store, keys.profile(player), decide)
 
     async def entries(self, player: str) -> list[tuple[str, str]]:
         """The tournaments they registered for, newest first, each with their entrant's id."""

@@ -1,21 +1,29 @@
 """The parts of a running server, wired together."""
 
+import asyncio
 import logging
 
 from klondike_engine.race.profile import Profile
+from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.settings import milliseconds
 from klondike_server.address import Address
 from klondike_server.community.careers import Careers
 from klondike_server.community.daily import DailyDeal
 from klondike_server.community.ghosts import Ghosts
-from klondike_server.community.identity import Identity
+from klondike_server.community.identity import DEVICE_LINK_SECONDS, Identity
 from klondike_server.community.operator import Operator
 from klondike_server.community.pages import Pages
 from klondike_server.community.quick_match import QuickMatch
+from klondike_server.expiry.people import PeopleExpiry
+from klondike_server.expiry.races import RaceExpiry
+from klondike_server.expiry.sweeper import Rule, Sweeper
+from klondike_server.expiry.viewers import LINGER_SECONDS
 from klondike_server.limits import Limiter, Limits
 from klondike_server.live import presence
 from klondike_server.live.caches import Caches
 from klondike_server.live.concourse import Concourse
 from klondike_server.live.room import Room
+from klondike_server.metrics import Metrics
 from klondike_server.players import Players
 from klondike_server.races.archive import Archive
 from klondike_server.races.deals import DealStock
@@ -24,7 +32,7 @@ from klondike_server.races.house_bots import HouseBots
 from klondike_server.races.jobs import RaceJobs
 from klondike_server.races.logs import RaceLogs
 from klondike_server.retention import Retention
-from klondike_server.store import Claim, Store
+from klondike_server.store import Claim, Store, Write
 from klondike_server.tasks import Tasks
 from klondike_server.tournaments.hall import Hall
 from klondike_server.tournaments.jobs import TournamentJobs
@@ -50,14 +58,18 @@ class Service:
         self.limits = limits or Limits()
         self.limiter = Limiter(self.limits)
         self.retention = retention or Retention()
+        linger = min(self.retention.logs or LINGER_SECONDS, LINGER_SECONDS)
+        self.linger_ms = milliseconds(linger)
+        """How long an idle connection goes on following an ended race."""
         self.store = store
         self.address = address
         self.workers = workers
         self.tasks = Tasks()
         self.requests = Tasks()
-        self.players = Players(store)
+        self.players = Players(store, self.retention)
         self.rooms = Caches(store, self._new_room)
         self.halls = Caches(store, lambda id_: Hall(store, self.players, address, self.tasks, id_))
+        self.metrics = Metrics(store, self.rooms, self.halls)
         self.deals = DealStock(workers, deal_stock)
         self.hosting = Hosting(store, self.rooms, self.deals)
         self.archive = Archive(store, self.players, workers, address)
@@ -72,6 +84,7 @@ class Service:
         self.daily = DailyDeal(store, self.players, self.deals)
         self.pages = Pages(store, self.players, self.careers, self.ghosts, self.halls, address)
         self.operator = Operator(store, self.players, self.identity, self.rooms)
+        self.sweeper = self._new_sweeper()
         self._bots = HouseBots(store, workers)
         self._race_jobs = RaceJobs(store, self.hosting, self._bots)
         self._tournament_jobs = TournamentJobs(store, self.rooms, self.deals, workers)
@@ -80,7 +93,9 @@ class Service:
     async def __aenter__(self) -> "Service":
         await self.store.open()
         await self.concourse.open()
+        await self.sweeper.begin()
         self.store.work(self._run_job)
+        self.tasks.start(self._keep_guests_forever())
         self.tasks.start(presence.put_off_roll_call_forever(self.store))
         self.tasks.start(self.halls.sweep_forever())
         self.tasks.start(self.rooms.sweep_forever())
@@ -101,7 +116,37 @@ class Service:
     def _new_room(self, race: str) -> Room:
         return Room(self.store, RaceLogs(self.store, self.players, race), self.address, self.tasks)
 
+    def _new_sweeper(self) -> Sweeper:
+        keep, races = self.retention, RaceExpiry(self.store, self.players)
+        people = PeopleExpiry(self.store, self.players, self.careers, self.concourse._visitors)
+        return Sweeper(
+            self.store,
+            {
+                "lobbies": Rule(keep.lobbies, races.abandon),
+                "games": Rule(keep.games, races.abandon),
+                "logs": Rule(keep.logs, races.compact),
+                "races": Rule(keep.races, races.erase),
+                "tournaments": Rule(keep.tournaments, people.tournament),
+                "guests": Rule(keep.guests, people.guest),
+                "links": Rule(DEVICE_LINK_SECONDS, people.device_link),
+            },
+        )
+
+    async def _keep_guests_forever(self) -> None:
+        while True:
+            await asyncio.sleep(self.players.visit_seconds)
+            await self.players.keep_all([p for p in self.concourse._visitors if p is not None])
+
     async def _run_job(self, claim: Claim) -> None:
+        try:
+            await self._dispatch(claim)
+        except Refusal as refusal:
+            if refusal.code not in ("unknown_race", "unknown_tournament"):
+                raise
+            # What the job was about has been erased, so it would come back for ever.
+            await self.store.commit(Write(claim=claim))
+
+    async def _dispatch(self, claim: Claim) -> None:
         """The jobs' names are made in ``keys``."""
         match claim.job.split("/"):
             case ["advance", race]:
@@ -128,5 +173,7 @@ class Service:
                 await presence.call_the_roll(self.store, self.rooms, process, claim)
             case ["day", day]:
                 await self.daily.close(day, claim)
+            case ["sweep", kind]:
+                await self.sweeper.run(kind, claim)
             case _:
                 logger.warning("Leaving the job %s to a newer server.", claim.job)

@@ -23,6 +23,10 @@ def race_event(content: bytes) -> RaceEvent:
     return cast("RaceEvent", _event(content, _RACE_EVENTS))
 
 
+def race_event_of(fields: list[Any]) -> RaceEvent:
+    return cast("RaceEvent", msgspec.convert(fields, _RACE_EVENTS[fields[0]]))
+
+
 def seat_entry(at: int, content: bytes) -> tuple[int, SeatEvent]:
     event = cast("SeatEvent | PlayedOut", _event(content, _SEAT_EVENTS))
     return (event.at, event.event) if isinstance(event, PlayedOut) else (at, event)

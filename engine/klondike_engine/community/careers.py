@@ -1,8 +1,10 @@
-"""A player's log of results, and the records that follow from it."""
+"""A player's log of results, and the records that follow from it.
 
-from collections import Counter, defaultdict
+Each record is a fold that can be stored and carried on, so nothing need read a long log whole.
+"""
+
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +12,8 @@ from klondike_engine.community.ratings import Rating
 from klondike_engine.race.events import Kind
 from klondike_engine.race.ranking import Placing
 from klondike_engine.race.seat import Status
+
+GRAPH_POINTS = 200
 
 
 class Raced(Struct, frozen=True, array_like=True, tag=1):
@@ -44,58 +48,114 @@ class Struck(Struct, frozen=True, array_like=True, tag=2):
 CareerEvent: TypeAlias = Raced | Struck
 
 
-class Career:
-    def __init__(self, log: Iterable[CareerEvent] = ()) -> None:
-        self.version = 0
-        self.history: dict[str, Raced] = {}
-        self.voided: set[str] = set()
-        self.ratings: dict[str, Rating] = {}
-        for event in log:
-            self.apply(event)
+class Form(Struct, array_like=True):
+    """What rating a race and ranking a player need. It stays small however much they play."""
 
-    def apply(self, event: CareerEvent) -> None:
-        self.version += 1
-        if isinstance(event, Raced):
-            self.history[event.race] = event
-            if event.rating and event.preset:
-                self.ratings[event.preset] = event.rating[1]
-            return
-        self.voided.add(event.race)
-        raced = self.history[event.race]
+    version: int = 0
+    """How much of the log this is the fold of."""
+    voided: set[str] = set()
+    ratings: dict[str, Rating] = {}
+    best_times: dict[str, int] = {}
+
+    def rating(self, preset: str) -> Rating:
+        return self.ratings.get(preset, Rating())
+
+    def add(self, raced: Raced) -> None:
         if raced.rating and raced.preset:
-            # Later races are not rated again: the points that this one moved are given back.
+            self.ratings[raced.preset] = raced.rating[1]
+        if raced.race not in self.voided:
+            self._count(raced)
+
+    def strike(self, raced: Raced) -> None:
+        """Later races are not rated again: the points that this one moved are given back."""
+        if raced.rating and raced.preset:
             (before, after), now = raced.rating, self.ratings[raced.preset]
             self.ratings[raced.preset] = Rating(
                 now.mu - (after.mu - before.mu), now.sigma, now.races - 1
             )
 
-    @property
-    def counted(self) -> list[Raced]:
-        return [raced for race, raced in self.history.items() if race not in self.voided]
+    def _count(self, raced: Raced) -> None:
+        if raced.preset and raced.players > 1:
+            best = _better(self.best_times.get(raced.preset), raced)
+            if best is not None:
+                self.best_times[raced.preset] = best
 
-    def rating(self, preset: str) -> Rating:
-        return self.ratings.get(preset, Rating())
 
-    def best_time(self, preset: str, *, solo: bool = False) -> int | None:
-        fair = (r for r in self.counted if r.fair_time and r.preset == preset)
-        times = (r.placing.time for r in fair if (r.players == 1) == solo)
-        return min((time for time in times if time is not None), default=None)
+class PresetGames(Struct, array_like=True):
+    graph: list[tuple[int, int]] = []
+    """The date and the new rating of the latest rated races."""
+    solo_games: int = 0
+    solo_wins: int = 0
+    solo_best_time: int | None = None
 
-    def head_to_head(self, *, unlisted: bool) -> dict[str, Counter[str]]:
-        records: dict[str, Counter[str]] = defaultdict(Counter)
-        for raced in self.counted:
-            if raced.rival is not None and (raced.listed or unlisted):
-                level = raced.placing.place == 1
-                records[raced.rival]["wins" if raced.won else "draws" if level else "losses"] += 1
-        return records
 
-    def calendar(self) -> dict[int, Status]:
-        return {r.day: r.placing.status for r in self.counted if r.day is not None}
+Score: TypeAlias = tuple[int, int, int]
+"""Wins, draws and losses."""
+
+
+class Career(Form, array_like=True):
+    """All that a profile shows. It grows with rivals met and days played, and not with races."""
+
+    races: int = 0
+    wins: int = 0
+    presets: dict[str, PresetGames] = {}
+    rivals: dict[str, Score] = {}
+    listed_rivals: dict[str, Score] = {}
+    calendar: dict[int, Status] = {}
 
     def streaks(self, today: int) -> tuple[int, int]:
         """Daily deals won on days running: now, and at best. Today's can still be played."""
         runs: dict[int, int] = {}
-        calendar = self.calendar()
-        for day in sorted(day for day, status in calendar.items() if status == "won"):
+        for day in sorted(day for day, status in self.calendar.items() if status == "won"):
             runs[day] = runs.get(day - 1, 0) + 1
-        return runs.get(today if today in calendar else today - 1, 0), max(runs.values(), default=0)
+        latest = today if today in self.calendar else today - 1
+        return runs.get(latest, 0), max(runs.values(), default=0)
+
+    def _count(self, raced: Raced) -> None:
+        super()._count(raced)
+        if raced.players > 1:
+            self.races += 1
+            self.wins += raced.won
+        if raced.day is not None:
+            self.calendar[raced.day] = raced.placing.status
+        if raced.rival is not None:
+            level = raced.placing.place == 1 and not raced.won
+            for rivals in [self.rivals, self.listed_rivals][: 1 + raced.listed]:
+                wins, draws, losses = rivals.get(raced.rival, (0, 0, 0))
+                lost = raced.placing.place > 1
+                rivals[raced.rival] = (wins + raced.won, draws + level, losses + lost)
+        if raced.preset is None:
+            return
+        games = self.presets.setdefault(raced.preset, PresetGames())
+        if raced.rating:
+            games.graph.append((raced.date, raced.rating[1].points))
+            del games.graph[:-GRAPH_POINTS]
+        if raced.players == 1:
+            games.solo_best_time = _better(games.solo_best_time, raced)
+            if raced.kind == "casual":
+                games.solo_games += 1
+                games.solo_wins += raced.won
+
+
+F = TypeVar("F", bound=Form)
+
+
+def carry_on(summary: F, log: Iterable[CareerEvent]) -> F:
+    """Fold what follows into a summary. A ``Struck`` needs a new summary and the whole log."""
+    events = list(log)
+    summary.voided |= {event.race for event in events if isinstance(event, Struck)}
+    struck: dict[str, Raced] = {}
+    for event in events:
+        summary.version += 1
+        if isinstance(event, Struck):
+            summary.strike(struck[event.race])
+            continue
+        summary.add(event)
+        if event.race in summary.voided:
+            struck[event.race] = event
+    return summary
+
+
+def _better(best: int | None, raced: Raced) -> int | None:
+    time = raced.placing.time if raced.fair_time else None
+    return min((t for t in (best, time) if t is not None), default=None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from klondike_engine.community.careers import Career, Raced
+from klondike_engine.community.careers import Form, Raced
 from klondike_engine.community.pace import is_superhuman
 from klondike_engine.community.ratings import Rating, rate
 from klondike_engine.game.rules import PRESETS
@@ -23,11 +23,11 @@ def is_rated(race: Race, bots: Collection[str]) -> bool:
 def settle(
     race: Race,
     seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
-    careers: Mapping[str, Career],
+    forms: Mapping[str, Form],
     bots: Collection[str],
     day: int | None,
 ) -> tuple[dict[str, Raced], Settled]:
-    """``careers`` are of the race's people; ``bots`` are those of them who are programs."""
+    """``forms`` are of the race's people; ``bots`` are those of them who are programs."""
     settings, people = race.settings, race.people
     preset = settings.preset if PRESETS.get(settings.preset) == settings.rules else None
     # A practice game's opening moves are all stamped with its start.
@@ -40,7 +40,7 @@ def settle(
 
     changes: dict[str, tuple[Rating, Rating]] = {}
     if is_rated(race, bots) and not flagged and preset:
-        before = [careers[placing.id].rating(preset) for placing in placings]
+        before = [forms[placing.id].rating(preset) for placing in placings]
         after = rate(before, [placing.place for placing in placings])
         changes = {p.id: (old, new) for p, old, new in zip(placings, before, after, strict=True)}
 

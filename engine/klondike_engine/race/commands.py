@@ -150,6 +150,17 @@ def end_now(race: Race) -> list[RaceEvent]:
     return call_off(race)
 
 
+def can_be_abandoned(race: Race) -> bool:
+    """Whether nothing but its players would ever move it on."""
+    endless = race.phase == "running" and race.ending is None and race.settings.time_limit is None
+    return not race.tournament and (race.phase == "lobby" or endless)
+
+
+def abandon(race: Race, *, played: bool) -> list[RaceEvent]:
+    """A game in which a move was made ends with a result, so that none is lost."""
+    return call_off(race) if played else [events.Cancelled()]
+
+
 def void(race: Race) -> list[RaceEvent]:
     check_not_in_tournament(race, "its organiser corrects results")
     if race.phase != "ended":
@@ -230,7 +241,7 @@ def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
     return [
         Created(
             following_settings(race),
-            race.series.following(),
+            race.next_series,
             race.host or next(iter(race.people), None),
             commitment,
             date,
@@ -238,6 +249,16 @@ def follow(race: Race, commitment: str, date: int) -> list[RaceEvent]:
         ),
         *(events.Joined(player, entrant.level) for player, entrant in race.players.items()),
     ]
+
+
+def unfollow(race: Race, unplayed: Race) -> list[RaceEvent]:
+    """Become the newest race on the link again, with the caster link as it was last left."""
+    if race.next != unplayed.id:
+        return []
+    log: list[RaceEvent] = [events.Unfollowed(unplayed.series.game)]
+    if unplayed.caster_hash != race.caster_hash:
+        log.append(events.CasterChanged(unplayed.settings.caster, unplayed.caster_hash))
+    return log
 
 
 def check_seated(race: Race, player: str) -> None:

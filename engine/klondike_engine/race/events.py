@@ -106,6 +106,12 @@ class Voided(_Event, frozen=True, tag=15):
     """An operator has struck the result from every record."""
 
 
+class Unfollowed(_Event, frozen=True, tag=16):
+    """The next race on this link was never played, and is gone. Its id is not used again."""
+
+    game: int
+
+
 RaceEvent: TypeAlias = (
     Created
     | Joined
@@ -122,4 +128,5 @@ RaceEvent: TypeAlias = (
     | Followed
     | Settled
     | Voided
+    | Unfollowed
 )

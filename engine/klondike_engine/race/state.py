@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from klondike_engine.race import events
 from klondike_engine.race.events import Created, Ending, RaceEvent
 from klondike_engine.race.ranking import Placing
+from klondike_engine.race.series import Series
 from klondike_engine.race.settings import milliseconds, reveals_more
 
 Phase: TypeAlias = Literal["lobby", "countdown", "running", "ended", "cancelled"]
@@ -30,8 +31,10 @@ TRANSITIONS: dict[tuple[Phase, type[RaceEvent]], Phase] = {
     ("running", events.Finished): "running",
     ("running", events.Closed): "running",
     ("running", events.Ended): "ended",
+    ("running", events.Cancelled): "cancelled",
     ("ended", events.CasterChanged): "ended",
     ("ended", events.Followed): "ended",
+    ("ended", events.Unfollowed): "ended",
     ("ended", events.Settled): "ended",
     ("ended", events.Voided): "ended",
 }
@@ -63,7 +66,10 @@ class Race:
         """Who was seated when a caster link came to reveal more, and has not said ready since."""
         self.kind = created.kind
         self.source = created.source
-        self.created_at = at
+        self.created_at = self.changed_at = at
+        self.compacted_by: int | None = None
+        """Once it is compacted, how much shorter than ``version`` its stored log is. Whoever reads
+        the log sets this."""
         self.day_is_over = False
         """Of a daily deal: its day and its last counted attempt have ended. No race's log can say
         so, and whoever reads the log sets this from the day's record."""
@@ -79,6 +85,7 @@ class Race:
         self.ending: Ending | None = None
         self.placings: list[Placing] = []
         self.next: str | None = None
+        self._last_game = created.series.game
         self.settled: events.Settled | None = None
         self.voided = False
 
@@ -115,6 +122,15 @@ class Race:
         return [player for player, entrant in self.players.items() if entrant.level is None]
 
     @property
+    def counts_for_careers(self) -> bool:
+        return self.phase == "ended" and bool(self.people) and not self.tournament
+
+    @property
+    def next_series(self) -> Series:
+        """Where the next race on this link starts from."""
+        return replace(self.series.following(), game=self._last_game + 1)
+
+    @property
     def deadline(self) -> tuple[int, Ending] | None:
         """When the race closes unless everyone finishes sooner, and why."""
         return self.deadline_given(self.first_win_at)
@@ -138,6 +154,7 @@ class Race:
             raise ValueError(f"race {self.id} cannot take {event!r} in phase {self.phase}")
         self.phase = TRANSITIONS[self.phase, type(event)]
         self.version += 1
+        self.changed_at = at
         match event:
             case events.Joined(player, level):
                 self.players[player] = Entrant(level, ready=level is not None)
@@ -175,6 +192,8 @@ class Race:
                 self.series = self.series.scored(placings, self.settings.best_of)
             case events.Followed(race):
                 self.next = race
+            case events.Unfollowed(game):
+                self.next, self._last_game = None, game
             case events.Settled():
                 self.settled = event
             case events.Voided():

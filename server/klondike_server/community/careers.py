@@ -1,11 +1,12 @@
 """Putting each result into its players' careers and the leaderboards, exactly once."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from datetime import date
+from typing import TypeVar
 from zlib import crc32
 
 from klondike_engine import PRESETS
-from klondike_engine.community.careers import Career, CareerEvent, Raced, Struck
+from klondike_engine.community.careers import Career, CareerEvent, Form, Raced, Struck, carry_on
 from klondike_engine.community.settling import settle
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.state import Race
@@ -20,6 +21,12 @@ TIE_BITS = 20
 """An index is paged by position, so a hash in the low bits keeps equal values apart."""
 SLOWEST = 2**31
 """A time is ranked by how far it is below this."""
+CHECKPOINT_EVERY = 32
+"""A career's summaries are stored after this many results, so that little is left to fold."""
+SUMMARIES: dict[type[Form], str] = {Form: "form", Career: "summary"}
+HISTORY_STRIDE = 128
+
+F = TypeVar("F", bound=Form)
 
 
 def position(value: int, member: str) -> int:
@@ -30,10 +37,10 @@ def day_number(day: str) -> int:
     return (date.fromisoformat(day) - date(1970, 1, 1)).days
 
 
-def add_standings(write: Write, player: str, career: Career, *, shown: bool) -> None:
+def add_standings(write: Write, player: str, form: Form, *, shown: bool) -> None:
     """Put a player where their career says on every leaderboard, or take them off."""
     for preset in PRESETS:
-        rating, time = career.rating(preset), career.best_time(preset)
+        rating, time = form.rating(preset), form.best_times.get(preset)
         values = {
             keys.leaderboard("ratings", preset): None if rating.provisional else rating.points,
             keys.leaderboard("times", preset): None if time is None else SLOWEST - time,
@@ -45,32 +52,54 @@ def add_standings(write: Write, player: str, career: Career, *, shown: bool) -> 
                 write.unlisted.append((board, player))
 
 
+def erase_career(write: Write, player: str) -> None:
+    add_standings(write, player, Form(), shown=False)
+    write.erased_logs.append(keys.career_log(player))
+    write.records |= {keys.checkpoint(name, player): b"" for name in SUMMARIES.values()}
+
+
 class Careers:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    async def form(self, player: str) -> Form:
+        return (await self._fold(Form, [player]))[player]
+
     async def load(self, player: str) -> Career:
-        return (await self._load([player]))[player]
+        return (await self._fold(Career, [player]))[player]
+
+    async def results(self, player: str, before: int) -> AsyncIterator[tuple[int, Raced]]:
+        """Newest first, each with its place in the log, which is read only as far as is needed."""
+        stride = HISTORY_STRIDE
+        while before > 0:
+            first = max(before - stride, 0)
+            (entries,) = await self._store.read({keys.career_log(player): first})
+            for number, (_, content) in reversed(list(enumerate(entries[: before - first], first))):
+                if isinstance(event := stored.career_event(content), Raced):
+                    yield number, event
+            before, stride = first, stride * 4
 
     async def settle(self, room: Room, claim: Claim) -> None:
         """Bring the careers into line with a race: add its result, or strike it once voided."""
         while True:
             await room.logs.catch_up()
             people = room.race.people
-            accounts = await self._store.records([keys.account(player) for player in people])
-            careers = await self._load(people)
+            found = await self._store.records(
+                [key(player) for player in people for key in (keys.account, keys.profile)]
+            )
+            forms = await self._fold(Form, people)
             await room.logs.read_names()
-            write, entries = _changes(room, careers)
+            if room.race.voided:
+                write, entries = race_write(room.race, []), await self._strikes(room.race, forms)
+            else:
+                write, entries = _changes(room, forms)
             write.claim = claim
-            for player, record in zip(people, accounts, strict=True):
-                # A deletion erases the career, and nothing may be added behind it.
-                write.holds[keys.account(player)] = record or b""
-                account, log = Account.of(record), keys.career_log(player)
-                if player in entries and not account.deleted:
-                    write.expect[log] = careers[player].version
-                    write.appends[log] = [pack(entries[player])]
-                    careers[player].apply(entries[player])
-                    add_standings(write, player, careers[player], shown=not account.banned)
+            for player, account, profile in zip(people, found[::2], found[1::2], strict=True):
+                # A deletion erases the profile and the career, and nothing may be added behind it.
+                write.holds[keys.account(player)] = account or b""
+                if player in entries and profile is not None:
+                    form = await self._add(write, player, forms[player], entries[player])
+                    add_standings(write, player, form, shown=not Account.of(account).banned)
             try:
                 await self._store.commit(write)
                 return
@@ -78,24 +107,54 @@ class Careers:
                 if conflict.reason == "claim":
                     raise
 
-    async def _load(self, players: Sequence[str]) -> dict[str, Career]:
-        logs = await self._store.read({keys.career_log(player): 0 for player in players})
+    async def _add(self, write: Write, player: str, form: Form, entry: CareerEvent) -> Form:
+        log = keys.career_log(player)
+        write.expect[log], write.appends[log] = form.version, [pack(entry)]
+        if isinstance(entry, Struck):
+            whole = [*await self._whole_log(player), entry]
+            summaries = [carry_on(Form(), whole), carry_on(Career(), whole)]
+        elif (form.version + 1) % CHECKPOINT_EVERY == 0:
+            summaries = [carry_on(form, [entry]), carry_on(await self.load(player), [entry])]
+        else:
+            return carry_on(form, [entry])
+        for summary in summaries:
+            write.records[keys.checkpoint(SUMMARIES[type(summary)], player)] = pack(summary)
+        return summaries[0]
+
+    async def _strikes(self, race: Race, forms: dict[str, Form]) -> dict[str, CareerEvent]:
         return {
-            player: Career(stored.career_event(content) for _, content in log)
-            for player, log in zip(players, logs, strict=True)
+            player: Struck(race.id)
+            for player, form in forms.items()
+            if race.id not in form.voided
+            and any(event.race == race.id for event in await self._whole_log(player))
         }
 
+    async def _whole_log(self, player: str) -> list[CareerEvent]:
+        (entries,) = await self._store.read({keys.career_log(player): 0})
+        return [stored.career_event(content) for _, content in entries]
 
-def _changes(room: Room, careers: dict[str, Career]) -> tuple[Write, dict[str, CareerEvent]]:
+    async def _fold(self, kind: type[F], players: Sequence[str]) -> dict[str, F]:
+        found = await self._store.records([keys.checkpoint(SUMMARIES[kind], p) for p in players])
+        summaries = {
+            player: stored.unpack(record, kind) if record else kind()
+            for player, record in zip(players, found, strict=True)
+        }
+        rests = await self._store.read({keys.career_log(p): summaries[p].version for p in players})
+        for player, rest in zip(players, rests, strict=True):
+            events = [stored.career_event(content) for _, content in rest]
+            if summaries[player].version and any(isinstance(event, Struck) for event in events):
+                summaries[player], events = kind(), await self._whole_log(player)
+            carry_on(summaries[player], events)
+        return summaries
+
+
+def _changes(room: Room, forms: dict[str, Form]) -> tuple[Write, dict[str, CareerEvent]]:
     race = room.race
-    if race.voided:
-        counted = (p for p, c in careers.items() if race.id in c.history.keys() - c.voided)
-        return race_write(race, []), {player: Struck(race.id) for player in counted}
     if race.settled is not None:
         return Write(), {}
     bots = [player for player in race.people if room.logs.profiles[player].bot]
     day = None if race.day is None else day_number(race.day)
-    entries, settled = settle(race, room.logs.seats, careers, bots, day)
+    entries, settled = settle(race, room.logs.seats, forms, bots, day)
     write = race_write(race, [settled])
     for raced in entries.values():
         _add_to_lists(write, race, raced)

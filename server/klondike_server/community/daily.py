@@ -1,7 +1,5 @@
 """The daily deal: one for each UTC day, sealed until no counted attempt on it can be running."""
 
-import time
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from klondike_engine.protocol.codec import pack
@@ -15,6 +13,7 @@ from klondike_server.players import Players
 from klondike_server.races.deals import DealStock, StoredDeal
 from klondike_server.races.logs import RaceLogs
 from klondike_server.races.writes import open_race
+from klondike_server.revising import revise
 from klondike_server.store import FOREVER, Claim, Conflict, Store, Write
 from klondike_server.stored import unpack
 
@@ -25,16 +24,12 @@ CHECK_MS = 60_000
 LAST_ATTEMPTS_MS = 5000
 
 
-def wall_clock() -> int:
-    return int(time.time())
+def day_of(date: int) -> str:
+    return datetime.fromtimestamp(date, UTC).date().isoformat()
 
 
-def today() -> str:
-    return datetime.fromtimestamp(wall_clock(), UTC).date().isoformat()
-
-
-def seconds_left() -> int:
-    return DAY_SECONDS - wall_clock() % DAY_SECONDS
+def seconds_left(date: int) -> int:
+    return DAY_SECONDS - date % DAY_SECONDS
 
 
 class DailyDeal:
@@ -45,7 +40,7 @@ class DailyDeal:
 
     async def attempt(self, player: str) -> str:
         """The player's counted attempt; once that has ended, a new unranked one."""
-        day = today()
+        day = day_of(self._store.date)
         deal, counted = await self._deal(day), keys.daily_attempt(day, player)
         while True:
             if (first := await self._store.record(counted)) is not None:
@@ -61,8 +56,8 @@ class DailyDeal:
     async def close(self, day: str, claim: Claim) -> None:
         """Shut the day to new attempts, wait for those under way, and only then release it."""
         write = Write(claim=claim)
-        if today() <= day:
-            write.jobs[claim.job] = min(seconds_left() * 1000, CHECK_MS)
+        if day_of(self._store.date) <= day:
+            write.jobs[claim.job] = min(seconds_left(self._store.date) * 1000, CHECK_MS)
         else:
             await self._store.commit(Write(gates={keys.daily_deal(day): 0}))
             if await self._store.page(keys.open_attempts(day), 1):
@@ -85,7 +80,7 @@ class DailyDeal:
                 series,
                 None,
                 commitment,
-                wall_clock(),
+                self._store.date,
                 kind="retry" if retry else "daily",
                 source=day,
             )
@@ -96,14 +91,13 @@ class DailyDeal:
 
     async def _deal(self, day: str) -> StoredDeal:
         key = keys.daily_deal(day)
-        while (record := await self._store.record(key)) is None:
+
+        async def decide(record: bytes, write: Write) -> StoredDeal:
+            if record:
+                return unpack(record, StoredDeal)
             deal = await self._deals.take(SETTINGS.deal, SETTINGS.rules)
-            write = Write(
-                holds={key: b""},
-                records={key: pack(deal)},
-                gates={key: FOREVER},
-                jobs={keys.day_job(day): 0},
-            )
-            with suppress(Conflict):
-                await self._store.commit(write)
-        return unpack(record, StoredDeal)
+            write.records[key], write.gates[key] = pack(deal), FOREVER
+            write.jobs[keys.day_job(day)] = 0
+            return deal
+
+        return await revise(self._store, key, decide)

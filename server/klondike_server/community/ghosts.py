@@ -1,7 +1,6 @@
 """Racing someone's recorded game. It is played back as a house bot's line is."""
 
 import math
-import time
 from hashlib import sha256
 
 from msgspec import Struct
@@ -18,7 +17,7 @@ from klondike_engine.race.series import Series
 from klondike_engine.race.settings import DEFAULT_TIME_LIMIT, NewRace
 from klondike_server import keys
 from klondike_server.players import Players
-from klondike_server.races.logs import GHOST, RaceLogs
+from klondike_server.races.logs import GHOST, RaceLogs, read_races
 from klondike_server.races.writes import open_race
 from klondike_server.store import Store, Write
 from klondike_server.stored import unpack
@@ -32,9 +31,17 @@ class Recording(Struct, frozen=True, array_like=True):
     player: str
 
 
+def unknown_ghost() -> Refusal:
+    return Refusal("unknown_ghost", "There is no such ghost; check the link.")
+
+
+def ghost_id(race: str, player: str) -> str:
+    """It does not show the race's."""
+    return sha256(f"ghost {race} {player}".encode()).hexdigest()[:12]
+
+
 def add_ghost(write: Write, race: str, player: str) -> str:
-    """The ghost's id, which does not show the race's."""
-    ghost = sha256(f"ghost {race} {player}".encode()).hexdigest()[:12]
+    ghost = ghost_id(race, player)
     write.records[keys.ghost(ghost)] = pack(Recording(race, player))
     return ghost
 
@@ -59,17 +66,21 @@ class Ghosts:
     async def recording(self, ghost: str) -> Recording:
         record = await self._store.record(keys.ghost(ghost))
         if record is None:
-            raise Refusal("unknown_ghost", "There is no such ghost; check the link.")
+            raise unknown_ghost()
         return unpack(record, Recording)
 
     async def suggest(self, preset: str, player: str) -> str | None:
         """The newest public win on a deal that this player did not race."""
         for ghost, _ in await self._store.page(keys.public_ghosts(preset), CHOICES):
-            source = (await self.recording(ghost)).race
-            race = (await RaceLogs.load(self._store, self._players, source, seats=False)).race
-            tried = await self._store.record(keys.ghost_tried(ghost, player))
-            if player not in race.players and not race.voided and not tried:
-                return ghost
+            record, tried = await self._store.records(
+                [keys.ghost(ghost), keys.ghost_tried(ghost, player)]
+            )
+            if record and not tried:
+                found = await read_races(
+                    self._store, self._players, [unpack(record, Recording).race]
+                )
+                if any(player not in race.players and not race.voided for race in found.values()):
+                    return ghost
         return None
 
     async def challenge(self, player: str, ghost: str) -> str:
@@ -99,7 +110,7 @@ class Ghosts:
                 series,
                 None,
                 source.commitment,
-                int(time.time()),
+                self._store.date,
                 kind=GHOST,
                 source=ghost,
             )

@@ -2,20 +2,28 @@
 
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from klondike_engine.community.careers import Career
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.refusal import Refusal
 from klondike_server import keys
 from klondike_server.codes import LETTERS
-from klondike_server.community.careers import Careers, add_standings
+from klondike_server.community.careers import Careers, add_standings, erase_career
+from klondike_server.expiry.ages import drop_age, note_age
 from klondike_server.notices import AccountChanged
-from klondike_server.players import Account, Players, add_token, hash_of, new_secret
-from klondike_server.store import Conflict, Store, Write
+from klondike_server.players import (
+    ANONYMOUS,
+    Account,
+    Players,
+    add_token,
+    hash_of,
+    new_secret,
+    tell_of_name,
+)
+from klondike_server.revising import revise
+from klondike_server.store import Store, Write
 from klondike_server.stored import unpack
 
 DEVICE_LINK_SECONDS = 600
@@ -52,31 +60,39 @@ class Identity:
 
     async def new_device_key(self, player: str) -> str:
         key, key_hash = new_secret()
-        generation = (await self._players.account(player)).generation
-        link = _DeviceLink(player, generation, self._store.now + DEVICE_LINK_SECONDS * 1000)
-        await self._store.commit(Write(records={keys.device_link(key_hash): pack(link)}))
+        account = await self._players.keep(player, DEVICE_LINK_SECONDS) or Account()
+        now = self._store.now
+        link = _DeviceLink(player, account.generation, now + DEVICE_LINK_SECONDS * 1000)
+        write = Write(records={keys.device_link(key_hash): pack(link)})
+        note_age(write, "links", key_hash, now)
+        await self._store.commit(write)
         return key
 
     async def sign_in(self, key: str) -> tuple[str, str]:
         """The player that a recovery key or a device link is for, and a new token."""
         key_hash = hash_of(_as_made(key))
         recovery, device = keys.recovery_key(key_hash), keys.device_link(key_hash)
-        recovered, linked = await self._store.records([recovery, device])
-        write, player, generation = Write(), None, None
-        if recovered is not None:
-            player, write.holds[recovery] = recovered.decode(), recovered
-        elif linked is not None and (link := unpack(linked, _DeviceLink)).expires > self._store.now:
-            player, generation = link.player, link.generation
-            write.holds[device], write.records[device] = linked, b""
-        if player is not None:
+        bad = Refusal("bad_key", "That key is wrong, or that link has been used or has expired.")
+
+        async def admit(write: Write, player: str, generation: int | None) -> tuple[str, str]:
             account = await self._players.account(player)
-            if generation in (None, account.generation):
-                account.check(account.generation)
-                token = add_token(write, player, account.generation)
-                with suppress(Conflict):
-                    await self._store.commit(write)
-                    return player, token
-        raise Refusal("bad_key", "That key is wrong, or that link has been used or has expired.")
+            if generation not in (None, account.generation):
+                raise bad
+            account.check(account.generation)
+            return player, add_token(write, player, account.generation)
+
+        async def by_link(record: bytes, write: Write) -> tuple[str, str]:
+            if not record or (link := unpack(record, _DeviceLink)).expires <= self._store.now:
+                raise bad
+            write.records[device] = b""
+            drop_age(write, "links", key_hash)
+            return await admit(write, link.player, link.generation)
+
+        async def by_key(record: bytes, write: Write) -> tuple[str, str] | None:
+            return await admit(write, record.decode(), None) if record else None
+
+        store = self._store
+        return await revise(store, recovery, by_key) or await revise(store, device, by_link)
 
     async def sign_out_others(self, player: str) -> str:
         """A new token, and from now on the only good one."""
@@ -91,10 +107,10 @@ class Identity:
         return token
 
     async def ban(self, player: str, *, banned: bool) -> None:
-        career = await self._careers.load(player)
+        form = await self._careers.form(player)
 
         def change(account: Account, write: Write) -> Account:
-            add_standings(write, player, career, shown=not banned and not account.deleted)
+            add_standings(write, player, form, shown=not banned and not account.deleted)
             return replace(account, banned=banned)
 
         await self._change(player, change)
@@ -105,31 +121,38 @@ class Identity:
         """Erase the name and the career. Others' results keep an anonymous seat."""
         entries = await self._players.entries(player)
         # The player goes last, so that they can ask again if this is cut short.
-        for someone in [*(entrant for _, entrant in entries), player]:
-            await self._erase(someone)
-            await self._players.announce_name(someone)
+        for _, entrant in entries:
+            await self._erase(entrant, [])
+        listings = [(keys.entries(player), f"{code}/{entrant}") for code, entrant in entries]
+        ghosts = await self._store.page(keys.own_ghosts(player), 10**6)
+        await self._erase(player, listings + [(keys.own_ghosts(player), g) for g, _ in ghosts])
 
-    async def _erase(self, player: str) -> None:
+    async def _erase(self, player: str, listings: list[tuple[str, str]]) -> None:
         def change(account: Account, write: Write) -> Account:
             _drop_recovery_key(account, write)
-            add_standings(write, player, Career(), shown=False)
-            write.records |= {keys.profile(player): b"", keys.last_race(player): b""}
-            write.erased_logs.append(keys.career_log(player))
-            return Account(generation=account.generation + 1, deleted=True)
+            erase_career(write, player)
+            write.unlisted += listings
+            for key in (keys.profile, keys.last_race):
+                write.records[key(player)] = b""
+            deleted = Account(account.generation + 1, deleted=True)
+            if not account.tokens_listed:
+                return deleted
+            # What is left only tells their other devices why, and goes as a guest would.
+            note_age(write, "guests", player, self._store.now)
+            return replace(deleted, here_until=self._store.now, tokens_listed=True)
 
         await self._change(player, change)
+        # A write carries one notice, and that one's was of the account.
+        write = Write()
+        tell_of_name(write, player, ANONYMOUS)
+        await self._store.commit(write)
 
     async def _change(self, player: str, change: Callable[[Account, Write], Account]) -> None:
-        key = keys.account(player)
-        while True:
-            record = await self._store.record(key) or b""
-            write = Write(
-                holds={key: record}, channels=[keys.EVERYONE], notice=pack(AccountChanged(player))
-            )
-            write.records[key] = pack(change(Account.of(record), write))
-            with suppress(Conflict):
-                await self._store.commit(write)
-                return
+        async def decide(record: bytes, write: Write) -> None:
+            write.channels, write.notice = [keys.EVERYONE], pack(AccountChanged(player))
+            write.records[keys.account(player)] = pack(change(Account.of(record), write))
+
+        await revise(self._store, keys.account(player), decide)
 
 
 def _as_made(key: str) -> str:

@@ -1,5 +1,6 @@
 """What the holder of the admin key can do."""
 
+import logging
 from typing import assert_never
 
 from klondike_engine.protocol import community as acts
@@ -16,6 +17,8 @@ from klondike_server.players import Players, hash_of, new_secret
 from klondike_server.store import Conflict, Store, Write
 
 MAX_NOTICE = 300
+
+logger = logging.getLogger(__name__)
 
 
 async def issue_admin_key(store: Store, *, replacing: bool) -> str | None:
@@ -67,3 +70,9 @@ class Operator:
                 await self._store.commit(write)
             case _:
                 assert_never(act)
+        # Never a name, which must stay erasable.
+        subject = getattr(act, "player", None) or getattr(act, "race", "everyone")
+        kind = "Unban" if isinstance(act, acts.Ban) and not act.banned else type(act).__name__
+        logger.info(
+            "The operator acted: %s, on %s.", kind, subject, extra={"event": "operator_act"}
+        )

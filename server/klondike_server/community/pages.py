@@ -2,23 +2,25 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from heapq import nlargest
 
 from klondike_engine import PRESETS
-from klondike_engine.community.careers import Career, Raced
+from klondike_engine.community.careers import Career, Form, Raced
 from klondike_engine.protocol import community as bodies
 from klondike_engine.protocol.bodies import Page
 from klondike_engine.race.profile import told_apart
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import rows
-from klondike_server import keys, stored
+from klondike_server import keys
 from klondike_server.address import Address
 from klondike_server.community import daily
 from klondike_server.community.careers import SLOWEST, TIE_BITS, Careers, day_number
-from klondike_server.community.ghosts import Ghosts
+from klondike_server.community.ghosts import Ghosts, unknown_ghost
 from klondike_server.live.caches import Caches
 from klondike_server.players import Players
 from klondike_server.races.archive import cursor, paged
+from klondike_server.races.logs import read_races
 from klondike_server.store import Store
 from klondike_server.tournaments.hall import Hall
 
@@ -47,35 +49,32 @@ class Pages:
     async def profile(self, player: str, me: str | None) -> bodies.PlayerPage:
         await self._players.check_exists(player)
         career = await self._careers.load(player)
-        met = sorted(
-            career.head_to_head(unlisted=player == me).items(), key=lambda item: -item[1].total()
-        )[:RIVALS]
-        people = await self._people([player, *(rival for rival, _ in met)])
-        races = [raced for raced in career.counted if raced.players > 1]
-        played = {raced.preset for raced in career.counted}
+        rivals = career.rivals if player == me else career.listed_rivals
+        met = nlargest(RIVALS, rivals, key=lambda rival: sum(rivals[rival]))
+        people = await self._people([player, *met])
         return bodies.PlayerPage(
             player=people[player],
-            races=len(races),
-            wins=sum(raced.won for raced in races),
-            presets=[_preset_record(career, preset) for preset in PRESETS if preset in played],
-            head_to_head=[
-                bodies.HeadToHead(people[rival], record["wins"], record["draws"], record["losses"])
-                for rival, record in met
-            ],
+            races=career.races,
+            wins=career.wins,
+            presets=[_preset_record(career, name) for name in PRESETS if name in career.presets],
+            head_to_head=[bodies.HeadToHead(people[rival], *rivals[rival]) for rival in met],
             tournaments=await self._tournament_places(player, own=player == me),
-            daily_streak=career.streaks(day_number(daily.today()))[0],
+            daily_streak=career.streaks(day_number(daily.day_of(self._store.date)))[0],
         )
 
     async def history(
         self, player: str, me: str | None, limit: int | None, after: str | None
     ) -> Page[bodies.HistoryRow]:
         await self._players.check_exists(player)
-        career = await self._careers.load(player)
-        numbered = list(enumerate(career.history.values()))[: cursor(after)]
-        shown = [(n, raced) for n, raced in reversed(numbered) if raced.listed or player == me]
+        form, shown = await self._careers.form(player), []
+        async for number, raced in self._careers.results(player, min(cursor(after), form.version)):
+            if raced.listed or player == me:
+                shown.append((number, raced))
+            if limit is not None and len(shown) > limit:
+                break
         page = shown[:limit]
         people = await self._people(raced.rival for _, raced in page if raced.rival)
-        items = [_history_row(raced, people, career) for _, raced in page]
+        items = [_history_row(raced, people, form) for _, raced in page]
         return Page(items, str(page[-1][0]) if len(shown) > len(page) else None)
 
     async def my_data(self, me: str) -> bodies.MyData:
@@ -104,7 +103,7 @@ class Pages:
         )
 
     async def daily(self, day: str | None, me: str | None) -> bodies.Daily:
-        today = daily.today()
+        today = daily.day_of(self._store.date)
         try:
             day = date.fromisoformat(day or today).isoformat()
         except ValueError:
@@ -119,7 +118,7 @@ class Pages:
             day,
             day == today,
             daily.SETTINGS.preset,
-            daily.seconds_left(),
+            daily.seconds_left(self._store.date),
             daily.SETTINGS.time_limit or 0,
             over is not None,
             await self._attempts(best, open_to_all=over is not None),
@@ -127,13 +126,15 @@ class Pages:
             *career.streaks(day_number(today)),
             {
                 (date(1970, 1, 1) + timedelta(number)).isoformat(): status
-                for number, status in career.calendar().items()
+                for number, status in career.calendar.items()
             },
         )
 
     async def ghost(self, ghost: str, me: str | None) -> bodies.Ghost:
         recording = await self._ghosts.recording(ghost)
-        (source,) = await self._races([recording.race])
+        source = next(iter(await self._races([recording.race])), None)
+        if source is None:
+            raise unknown_ghost()
         against = [race for race, _ in await self._store.page(keys.ghost_races(ghost), ATTEMPTS)]
         knows_the_deal = me in source.players or any(
             me in race.people for race in await self._races(against)
@@ -162,8 +163,7 @@ class Pages:
         ]
 
     async def _races(self, ids: list[str]) -> list[Race]:
-        logs = await self._store.read({keys.race_log(race): 0 for race in ids})
-        return [Race.fold((at, stored.race_event(raw)) for at, raw in log) for log in logs]
+        return list((await read_races(self._store, self._players, ids)).values())
 
     async def _people(self, players: Iterable[str]) -> dict[str, bodies.Person]:
         profiles = told_apart(await self._players.profiles(players))
@@ -196,25 +196,22 @@ def _attempt(race: Race, person: bodies.Person, *, open_to_all: bool) -> bodies.
 
 
 def _preset_record(career: Career, preset: str) -> bodies.PresetRecord:
-    games = [raced for raced in career.counted if raced.preset == preset]
-    solo = [raced for raced in games if raced.players == 1 and raced.kind == "casual"]
+    games = career.presets[preset]
     rating = career.rating(preset)
     return bodies.PresetRecord(
         preset=preset,
         rating=rating.points if rating.races else None,
         provisional=rating.provisional,
         rated_races=rating.races,
-        graph=[bodies.RatingPoint(r.date, r.rating[1].points) for r in games if r.rating],
-        best_time=career.best_time(preset),
-        solo_games=len(solo),
-        solo_wins=sum(raced.won for raced in solo),
-        solo_best_time=career.best_time(preset, solo=True),
+        graph=[bodies.RatingPoint(*point) for point in games.graph],
+        best_time=career.best_times.get(preset),
+        solo_games=games.solo_games,
+        solo_wins=games.solo_wins,
+        solo_best_time=games.solo_best_time,
     )
 
 
-def _history_row(
-    raced: Raced, people: dict[str, bodies.Person], career: Career
-) -> bodies.HistoryRow:
+def _history_row(raced: Raced, people: dict[str, bodies.Person], form: Form) -> bodies.HistoryRow:
     placing = raced.placing
     return bodies.HistoryRow(
         race=raced.race,
@@ -230,5 +227,5 @@ def _history_row(
         moves=placing.moves,
         rating=raced.rating and (raced.rating[0].points, raced.rating[1].points),
         flagged=raced.flagged,
-        voided=raced.race in career.voided,
+        voided=raced.race in form.voided,
     )

@@ -1,7 +1,6 @@
 """The queue. A player has one ticket, and whoever changes it must find it as they read it."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -20,8 +19,9 @@ from klondike_server.community.careers import Careers
 from klondike_server.notices import TicketsChanged
 from klondike_server.players import Players
 from klondike_server.races.deals import DealStock, StoredDeal
-from klondike_server.races.logs import RaceLogs
+from klondike_server.races.logs import read_races
 from klondike_server.races.writes import open_race
+from klondike_server.revising import revise
 from klondike_server.store import Claim, Conflict, Store, Write
 from klondike_server.stored import unpack
 
@@ -57,58 +57,63 @@ class QuickMatch:
         """Take the player's one place in the queue, unless a match is already waiting for them."""
         profile = await self._players.profile(player)
         profile.check_may_play_in(None)
-        rating = (await self._careers.load(player)).rating(preset).points
+        rating = (await self._careers.form(player)).rating(preset).points
         pool = f"{preset}/{'bots' if profile.bot else 'people'}"
-        while True:
-            record, old = await self._read(player)
+
+        async def decide(record: bytes, write: Write) -> Ticket:
+            old = _ticket(record)
             if old and old.race and await self._still_racing(player, old.race):
                 return old
             now = self._store.now
             ticket = Ticket(holder, pool, rating, now - HEAD_START_MS * front, now + TICKET_MS)
-            write = _changing({player: (record, ticket)})
+            _change(write, {player: (record, ticket)})
             write.listed.append((keys.queue(pool), player))
             write.jobs[keys.queue_job(pool)] = 0
             if old and old.pool != pool:
                 write.unlisted.append((keys.queue(old.pool), player))
-            with suppress(Conflict):
-                await self._store.commit(write)
-                return ticket
+            return ticket
+
+        return await revise(self._store, keys.ticket(player), decide)
 
     async def renew(self, player: str, holder: str) -> Ticket | None:
         """The ticket as it now stands; None if another connection has taken it."""
-        while True:
-            record, ticket = await self._read(player)
+
+        async def decide(record: bytes, write: Write) -> Ticket | None:
+            ticket = _ticket(record)
             if ticket is None or ticket.holder != holder:
                 return None
             if ticket.race or ticket.expires - self._store.now > TICKET_MS * 0.8:
                 return ticket
-            key, renewed = keys.ticket(player), replace(ticket, expires=self._store.now + TICKET_MS)
-            write = Write(holds={key: record}, records={key: pack(renewed)})
+            renewed = replace(ticket, expires=self._store.now + TICKET_MS)
+            write.records[keys.ticket(player)] = pack(renewed)
             # Had this process stalled, the ticket would have been taken off the list.
             write.listed.append((keys.queue(ticket.pool), player))
             if ticket.expires <= self._store.now:
                 write.jobs[keys.queue_job(ticket.pool)] = 0
-            with suppress(Conflict):
-                await self._store.commit(write)
-                return renewed
+            return renewed
+
+        return await revise(self._store, keys.ticket(player), decide)
 
     async def leave(self, player: str, holder: str) -> str | None:
         """Give up the place. If it was matched first, the race that they will not come to."""
-        while True:
-            record, ticket = await self._read(player)
+
+        async def decide(record: bytes, write: Write) -> str | None:
+            ticket = _ticket(record)
             if ticket is None or ticket.holder != holder:
                 return None
-            if ticket.race:
-                return ticket.race
-            write = _changing({player: (record, None)})
-            write.unlisted.append((keys.queue(ticket.pool), player))
-            with suppress(Conflict):
-                await self._store.commit(write)
-                return None
+            if ticket.race is None:
+                _change(write, {player: (record, None)})
+                write.unlisted.append((keys.queue(ticket.pool), player))
+            return ticket.race
+
+        return await revise(self._store, keys.ticket(player), decide)
+
+    async def ticket(self, player: str) -> Ticket | None:
+        return _ticket(await self._store.record(keys.ticket(player)))
 
     async def holder(self, player: str) -> str | None:
         """Which connection has the player's ticket."""
-        _, ticket = await self._read(player)
+        ticket = await self.ticket(player)
         return ticket.holder if ticket else None
 
     async def match(self, pool: str, claim: Claim) -> None:
@@ -118,6 +123,8 @@ class QuickMatch:
             found = await self._store.records([keys.ticket(player) for player in players])
             records = {p: record for p, record in zip(players, found, strict=True) if record}
             tickets = {player: unpack(record, Ticket) for player, record in records.items()}
+            for player in set(players) - records.keys():
+                await self._unlist(pool, player, b"")
             now, seekers = self._store.confirmed_now, []
             for player, ticket in tickets.items():
                 if ticket.expires <= now:
@@ -130,7 +137,9 @@ class QuickMatch:
                     self._next_deals[pool] = await self._deals.take(settings.deal, settings.rules)
                 deal = self._next_deals.pop(pool)
                 commitment = deal.deal().commitment(settings.rules)
-                template = Created(settings, Series(""), None, commitment, 0, kind="quick")
+                template = Created(
+                    settings, Series(""), None, commitment, self._store.date, kind="quick"
+                )
                 paired = {player: (records[player], tickets[player]) for player in pair}
                 try:
                     await open_race(self._store, _opening(template, paired), deal)
@@ -144,13 +153,13 @@ class QuickMatch:
         with suppress(Conflict):
             await self._store.commit(write)
 
-    async def _read(self, player: str) -> tuple[bytes, Ticket | None]:
-        record = await self._store.record(keys.ticket(player))
-        return record or b"", unpack(record, Ticket) if record else None
-
     async def _still_racing(self, player: str, race_id: str) -> bool:
-        race = (await RaceLogs.load(self._store, self._players, race_id, seats=False)).race
-        return not race.over and race.ending is None and player not in race.finished
+        race = (await read_races(self._store, self._players, [race_id])).get(race_id)
+        return bool(race and not race.over and race.ending is None and player not in race.finished)
+
+
+def _ticket(record: bytes | None) -> Ticket | None:
+    return unpack(record, Ticket) if record else None
 
 
 def _opening(
@@ -158,22 +167,18 @@ def _opening(
 ) -> Callable[[Series, Write], list[RaceEvent]]:
     def opening(series: Series, write: Write) -> list[RaceEvent]:
         matched = {p: (record, replace(t, race=series.race)) for p, (record, t) in paired.items()}
-        _changing(matched, write)
+        _change(write, matched)
         write.unlisted += [(keys.queue(ticket.pool), p) for p, (_, ticket) in paired.items()]
         write.jobs[keys.advance_job(series.race)] = READY_UP_MS
-        return [replace(template, series=series, date=int(time.time())), *map(Joined, paired)]
+        return [replace(template, series=series), *map(Joined, paired)]
 
     return opening
 
 
-def _changing(
-    tickets: Mapping[str, tuple[bytes, Ticket | None]], write: Write | None = None
-) -> Write:
+def _change(write: Write, tickets: Mapping[str, tuple[bytes, Ticket | None]]) -> None:
     """Replace tickets, if they are still as they were read, and tell their holders."""
-    write = write or Write()
     for player, (record, ticket) in tickets.items():
         write.holds[keys.ticket(player)] = record
         write.records[keys.ticket(player)] = b"" if ticket is None else pack(ticket)
     write.channels.append(keys.EVERYONE)
     write.notice = pack(TicketsChanged(list(tickets)))
-    return write

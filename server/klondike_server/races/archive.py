@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from klondike_engine.protocol.bodies import Outcome, Page
@@ -17,7 +18,8 @@ from klondike_server.address import Address
 from klondike_server.live import frames
 from klondike_server.players import Players
 from klondike_server.races.logs import RaceLogs
-from klondike_server.store import Store, Write
+from klondike_server.races.writes import race_write
+from klondike_server.store import Conflict, Store
 from klondike_server.stored import unpack
 from klondike_server.workers import Workers
 
@@ -82,7 +84,12 @@ class Archive:
                 moves_of(logs.seats[player]),
                 REVIEW_SECONDS,
             )
-            await self._store.commit(Write(records={key: pack(review)}))
+            # Only beside the race, or nothing would ever erase it.
+            await logs.read()
+            write = race_write(logs.race, [])
+            write.records[key] = pack(review)
+            with suppress(Conflict):
+                await self._store.commit(write)
             return review
 
     async def last_race(self, player: str) -> str:
@@ -95,7 +102,14 @@ class Archive:
         self, index: str, read: Callable[[str], Awaitable[T]], limit: int, after: str | None
     ) -> Page[T]:
         members, following = await paged(self._store, index, limit, after)
-        return Page([await read(race) for race, _ in members], following)
+        items = []
+        for race, _ in members:
+            try:
+                items.append(await read(race))
+            except Refusal as refusal:
+                if refusal.code != "unknown_race":  # It may have just been erased.
+                    raise
+        return Page(items, following)
 
     async def _load(self, race: str, *, seats: bool) -> RaceLogs:
         return await RaceLogs.load(self._store, self._players, race, seats=seats)

@@ -1,6 +1,5 @@
 """Setting races up: new ones, the next on a link, practice games and caster links."""
 
-import time
 from collections.abc import Callable
 
 from msgspec import to_builtins
@@ -55,7 +54,7 @@ class Hosting:
         commitment = deal.deal().commitment(settings.rules)
 
         def opening(series: Series, write: Write) -> list[RaceEvent]:
-            created = Created(settings, series, host, commitment, int(time.time()), key_hash)
+            created = Created(settings, series, host, commitment, self._store.date, key_hash)
             return commands.create(created, bots)
 
         return await open_race(self._store, opening, deal), key
@@ -86,7 +85,7 @@ class Hosting:
             if seat.history:
                 write.appends[keys.seat_log(series.race, player)] = list(map(pack, seat.history))
             created = Created(
-                settings, series, player, race.commitment, int(time.time()), kind="practice"
+                settings, series, player, race.commitment, self._store.date, kind="practice"
             )
             return [created, Joined(player)]
 
@@ -101,13 +100,14 @@ class Hosting:
             settings = commands.following_settings(room.race)
             deal = await self._deals.take(settings.deal, settings.rules)
             commitment = deal.deal().commitment(settings.rules)
-            following = room.race.series.following().race
+            following = room.race.next_series.race
 
             def decide(race: Race) -> Write | None:
                 if race.next is not None:
                     return None
                 write = race_write(race, [Followed(following)])
-                add_new_race(write, commands.follow(race, commitment, int(time.time())), deal)
+                opening = commands.follow(race, commitment, self._store.date)
+                add_new_race(write, opening, deal, self._store.confirmed_now)
                 return write
 
             await room.commit(decide)

@@ -1,7 +1,6 @@
 """House bots. A worker decides a bot's whole timed game once, and a job plays it back."""
 
 import asyncio
-from contextlib import suppress
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.play_out import Line, play_out
@@ -10,6 +9,7 @@ from klondike_engine.race.state import Race
 from klondike_server import keys, searches
 from klondike_server.live.room import Room
 from klondike_server.races.writes import race_write, seat_write
+from klondike_server.revising import revise
 from klondike_server.store import Claim, Conflict, Store, Write
 from klondike_server.stored import unpack
 from klondike_server.workers import Workers
@@ -76,16 +76,20 @@ class HouseBots:
         return room.bot_lines[bot]
 
     async def _decide(self, room: Room, bot: str, key: str) -> bytes:
+        deal = keys.deal(room.race.id)
+
+        async def decide(record: bytes, write: Write) -> bytes:
+            if record:
+                return record
+            race = room.race
+            if race.over or bot not in race.players or not await self._store.record(deal):
+                return pack([])
+            level = race.players[bot].level or ""
+            line = await self._workers.run(searches.bot_line, room.deal, race.settings.rules, level)
+            write.records[key] = pack(line)
+            room.logs.require_uncompacted(write)
+            return write.records[key]
+
         # The start reschedules the job, so a second run may arrive while the first still thinks.
         async with room.bot_locks[bot], self._thinking:
-            while (record := await self._store.record(key)) is None:
-                race = room.race
-                if race.over or bot not in race.players:
-                    return pack([])
-                level = race.players[bot].level or ""
-                line = await self._workers.run(
-                    searches.bot_line, room.deal, race.settings.rules, level
-                )
-                with suppress(Conflict):
-                    await self._store.commit(Write(holds={key: b""}, records={key: pack(line)}))
-            return record
+            return await revise(self._store, key, decide)

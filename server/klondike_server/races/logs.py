@@ -13,6 +13,7 @@ from klondike_engine.race.state import Race
 from klondike_server import keys, stored
 from klondike_server.players import Players
 from klondike_server.races.deals import StoredDeal
+from klondike_server.races.packing import SLICE_MARK, PackedRace
 from klondike_server.store import Entry, Store, Write
 
 GHOST: Final = "ghost"
@@ -24,7 +25,10 @@ def unknown_race() -> Refusal:
 
 
 class RaceLogs:
-    """Entries may arrive twice, from the news and from a read, and are kept once."""
+    """Entries may arrive twice, from the news and from a read, and are kept once.
+
+    A compacted race reads the same as it did before, so nothing above this need know.
+    """
 
     race: Race
     """The fold of ``events``."""
@@ -42,6 +46,10 @@ class RaceLogs:
         self._players = players
         self._race_log = keys.race_log(race)
         self._seat_prefix = keys.seat_log(race, "")
+        self._packed_log = keys.packed_log(race)
+        self._packed: PackedRace | None = None
+        self._packed_version = 0
+        self._deal_record = b""
 
     @classmethod
     async def load(cls, store: Store, players: Players, race: str, *, seats: bool) -> "RaceLogs":
@@ -71,18 +79,30 @@ class RaceLogs:
 
     async def catch_up(self, seats: Iterable[str] | None = None) -> None:
         """Read the race's log and then these seats' (by default all), and any missing names."""
-        await self._read({self._race_log: len(self.events)})
-        if not self.events:
+        if not await self.read():
             raise unknown_race()
-        await self._read(
-            {
-                keys.seat_log(self.id, player): len(self.seats.get(player, ()))
-                for player in (self.race.players if seats is None else seats)
-            }
-        )
+        await self._read_seats(self.race.players if seats is None else seats)
         if self.race.day is not None and not self.race.day_is_over:
             self.race.day_is_over = bool(await self._store.record(keys.day_over(self.race.day)))
         await self.read_names()
+
+    async def read(self, seats: Iterable[str] = ()) -> bool:
+        """Like ``catch_up``, without the names. Whether there is such a race."""
+        await self._read(self.versions)
+        await self._read_seats(seats)
+        return bool(self.events)
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """How much is known of the race's own log, in each of its two forms."""
+        return {self._race_log: len(self.events), self._packed_log: self._packed_version}
+
+    def require_uncompacted(self, write: Write) -> None:
+        """Guard a write that expects no version, so that it cannot bring back what was erased.
+
+        Call ``deal`` first. Its record goes when the logs do, and the conflict is on a record.
+        """
+        write.holds[keys.deal(self.id)] = self._deal_record or b"gone"
 
     async def catch_up_after(self, conflicted: Write) -> None:
         """Read what made a write conflict, so that deciding again can come out differently."""
@@ -91,6 +111,7 @@ class RaceLogs:
         seats = {log.removeprefix(prefix): n for log, n in expected if log.startswith(prefix)}
         await self.catch_up(seats)
         same_race = conflicted.expect.get(self._race_log, len(self.events)) == len(self.events)
+        same_race &= conflicted.expect.get(self._packed_log, 0) == self._packed_version
         if same_race and all(len(self.seats[player]) == n for player, n in seats.items()):
             # Logs only grow, so the store has less than it once had, and retrying would never end.
             raise Refusal("unknown_race", "The server's store has lost this race.")
@@ -100,17 +121,21 @@ class RaceLogs:
             await self._read_names()
 
     async def deal(self) -> StoredDeal:
-        record = await self._store.record(keys.deal(self.id))
-        if record is None:
+        if self._packed is None:
+            if record := await self._store.record(keys.deal(self.id)):
+                self._deal_record = record
+                return stored.unpack(record, StoredDeal)
+            await self.read()
+        if self._packed is None:
             raise unknown_race()
-        return stored.unpack(record, StoredDeal)
+        return self._packed.deal()
 
     def absorb(self, log: str, version: int, entries: Sequence[Entry]) -> bool:
         """Take entries that follow ``version``; False if some before them are missing."""
         if log == self._race_log:
             return self._absorb_race(version, entries)
         if not log.startswith(self._seat_prefix):
-            return True
+            return log != self._packed_log or self._absorb_packed(version, entries)
         player = log[len(self._seat_prefix) :]
         known = self.seats.setdefault(player, [])
         if version > len(known):
@@ -123,9 +148,38 @@ class RaceLogs:
     def _absorb_race(self, version: int, entries: Sequence[Entry]) -> bool:
         if version > len(self.events):
             return False
-        fresh = [(at, stored.race_event(raw)) for at, raw in entries[len(self.events) - version :]]
-        if not fresh:
+        fresh = entries[len(self.events) - version :]
+        self._extend([(at, stored.race_event(raw)) for at, raw in fresh])
+        return True
+
+    def _absorb_packed(self, version: int, entries: Sequence[Entry]) -> bool:
+        if version > self._packed_version:
+            return False
+        if not (fresh := entries[self._packed_version - version :]):
             return True
+        self._packed_version += len(fresh)
+        slices = [raw for _, raw in fresh if raw.startswith(SLICE_MARK)]
+        events = [(at, stored.race_event(raw)) for at, raw in fresh[len(slices) :]]
+        if slices:
+            self._packed = PackedRace(slices)
+            events = (self._packed.events() + events)[len(self.events) :]
+            if self.seats:
+                # Seats first, so that whoever hears of the end already has the last moves.
+                self._unpack_seats(self._packed)
+        self._extend(events)
+        self.race.compacted_by = self.race.version - self._packed_version
+        return True
+
+    def _unpack_seats(self, packed: PackedRace) -> None:
+        for player, log in packed.seats.items():
+            known = self.seats.setdefault(player, [])
+            if fresh := log[len(known) :]:
+                known += fresh
+                self.grown(player)
+
+    def _extend(self, fresh: list[tuple[int, RaceEvent]]) -> None:
+        if not fresh:
+            return
         if self.events:
             for at, event in fresh:
                 self.race.apply(event, at)
@@ -133,7 +187,14 @@ class RaceLogs:
             self.race = Race.fold(fresh)
         self.events += fresh
         self.grown(None)
-        return True
+
+    async def _read_seats(self, seats: Iterable[str]) -> None:
+        versions = {keys.seat_log(self.id, p): len(self.seats.get(p, ())) for p in seats}
+        if versions and self._packed is None:
+            # In one read, or a compaction in between would make the seats seem empty.
+            await self._read(versions | {self._packed_log: self._packed_version})
+        if versions and self._packed is not None:
+            self._unpack_seats(self._packed)
 
     async def _read(self, versions: dict[str, int]) -> None:
         found = await self._store.read(versions)
@@ -156,6 +217,16 @@ class RaceLogs:
         found = await self._players.profiles(owners.values())
         for seat, owner in owners.items():
             self.profiles[seat] = found[owner] if seat == owner else _as_ghost(found[owner])
+
+
+async def read_races(store: Store, players: Players, ids: Iterable[str]) -> dict[str, Race]:
+    """Those of these races that exist, in one read, without their seats or names."""
+    races = [RaceLogs(store, players, race) for race in dict.fromkeys(ids)]
+    wanted = {log: logs for logs in races for log in logs.versions}
+    found = await store.read(dict.fromkeys(wanted, 0))
+    for (log, logs), entries in zip(wanted.items(), found, strict=True):
+        logs.absorb(log, 0, entries)
+    return {logs.id: logs.race for logs in races if logs.events}
 
 
 def _as_ghost(profile: Profile) -> Profile:

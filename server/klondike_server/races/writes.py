@@ -13,6 +13,7 @@ from klondike_engine.tournament import games
 from klondike_engine.tournament.events import GameOver, TournamentEvent
 from klondike_server import keys
 from klondike_server.codes import new_code
+from klondike_server.expiry.ages import drop_age, note_age
 from klondike_server.races.deals import StoredDeal
 from klondike_server.store import FOREVER, Conflict, Store, Write
 
@@ -23,7 +24,7 @@ async def open_race(
     """Store a race under a new code. ``opening`` begins its log, and may add to the write."""
     while True:
         write, series = Write(), Series(new_code())
-        add_new_race(write, opening(series, write), deal)
+        add_new_race(write, opening(series, write), deal, store.confirmed_now)
         try:
             await store.commit(write)
             return series.race
@@ -32,17 +33,28 @@ async def open_race(
                 raise
 
 
-def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal) -> None:
-    race = Race.fold((0, event) for event in log)
+def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal, now: int) -> None:
+    race = Race.fold((now, event) for event in log)
     write.records[keys.deal(race.id)] = pack(deal)
     write.records[keys.newest_race(race.series.id)] = race.id.encode()
-    _add_events(write, race, 0, log)
+    write.expect[keys.packed_log(race.id)] = 0
+    if not race.tournament:
+        note_age(write, "lobbies", race.id, now)
+    _add_events(write, race, keys.race_log(race.id), 0, log)
 
 
 def race_write(race: Race, log: Sequence[RaceEvent]) -> Write:
     write = Write(channels=[race.id])
-    _add_events(write, race, race.version, log)
+    add_events(write, race, log)
     return write
+
+
+def add_events(write: Write, race: Race, log: Sequence[RaceEvent]) -> None:
+    """A process that has not heard of a compaction expects a log that is gone, and conflicts."""
+    if race.compacted_by is None:
+        _add_events(write, race, keys.race_log(race.id), race.version, log)
+    else:
+        _add_events(write, race, keys.packed_log(race.id), race.version - race.compacted_by, log)
 
 
 def seat_write(race: Race, player: str, version: int, log: Sequence[SeatEvent]) -> Write:
@@ -72,10 +84,12 @@ def add_reports(write: Write, tournament: str, reports: Sequence[TournamentEvent
         write.jobs[keys.tournament_job(tournament)] = 0
 
 
-def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]) -> None:
-    write.expect[keys.race_log(race.id)] = version
+def _add_events(
+    write: Write, race: Race, name: str, version: int, log: Sequence[RaceEvent]
+) -> None:
+    write.expect[name] = version
     if log:
-        write.appends[keys.race_log(race.id)] = [pack(event) for event in log]
+        write.appends[name] = [pack(event) for event in log]
     if race.tournament and (reports := games.reports(race, log)):
         add_reports(write, race.tournament, reports)
     settings, advance = race.settings, keys.advance_job(race.id)
@@ -87,6 +101,7 @@ def _add_events(write: Write, race: Race, version: int, log: Sequence[RaceEvent]
                 write.unlisted.append((keys.seats(player), race.id))
             case events.CountdownBegun():
                 write.jobs[advance] = milliseconds(settings.countdown)
+                drop_age(write, "lobbies", race.id)
                 write.listed += [(keys.seats(player), race.id) for player in race.people]
             case events.Started():
                 _add_start(write, race)
@@ -104,10 +119,19 @@ def _add_end(write: Write, race: Race, *, ended: bool) -> None:
     write.unlisted += [(keys.seats(player), race.id) for player in race.people]
     if race.day is not None:
         write.unlisted.append((keys.open_attempts(race.day), race.id))
-    if ended and race.settings.listed:
+    if race.settings.listed:
         write.unlisted.append((keys.RUNNING, race.id))
+    if race.settings.time_limit is None:
+        drop_age(write, "games", race.id)
+    note_age(write, "logs", race.id, race.changed_at)
+    if not ended:
+        write.gates[race.id] = 0
+        drop_age(write, "lobbies", race.id)
+        return
+    note_age(write, "races", race.id, race.changed_at)
+    if race.settings.listed:
         write.listed.append((keys.ENDED, race.id))
-    if ended and race.people and not race.tournament:
+    if race.people and not race.tournament:
         write.jobs[keys.settle_job(race.id)] = 0
         if race.settings.best_of > 1:
             write.jobs[keys.advance_job(race.id)] = 0
@@ -116,7 +140,9 @@ def _add_end(write: Write, race: Race, *, ended: bool) -> None:
 def _add_start(write: Write, race: Race) -> None:
     limit = race.settings.time_limit
     write.gates[race.id] = FOREVER if limit is None else milliseconds(limit)
-    if limit is not None:
+    if limit is None:
+        note_age(write, "games", race.id, race.changed_at)
+    else:
         write.jobs[keys.advance_job(race.id)] = milliseconds(limit)
     for player, entrant in race.players.items():
         if entrant.level is not None:

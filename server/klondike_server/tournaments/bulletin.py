@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from klondike_engine.protocol.tournaments import TournamentUpdate
 from klondike_server.live.viewer import Broadcast, Outlet
+from klondike_server.store import Store
 from klondike_server.tasks import Tasks
 
 FRAME_SECONDS = 0.1
@@ -33,14 +34,14 @@ class Bulletin:
         self,
         prepare: Callable[[], Awaitable[None]],
         describe: Callable[[], TournamentUpdate],
-        clock: Callable[[], int],
+        store: Store,
         tasks: Tasks,
     ) -> None:
         self.followers: dict[Outlet, bool] = {}
         """For each, whether it missed a frame while congested, and so needs a new snapshot."""
         self._prepare = prepare
         self._describe = describe
-        self._clock = clock
+        self._store = store
         self._tasks = tasks
         self._shown: TournamentUpdate | None = None
         self._outdated = True
@@ -51,7 +52,7 @@ class Bulletin:
         if self._shown is None or (self._outdated and not self.followers):
             self._shown, self._outdated = self._describe(), False
         self.followers[outlet] = False
-        outlet.send(replace(self._shown, now=self._clock(), date=int(time.time())))
+        outlet.send(replace(self._shown, now=self._store.now, date=self._store.date))
 
     def changed(self) -> None:
         self._outdated = True

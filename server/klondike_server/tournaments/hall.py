@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import time
 from collections.abc import Callable, Sequence
 
 from klondike_engine.protocol.codec import pack
@@ -10,7 +9,7 @@ from klondike_engine.protocol.tournaments import TournamentUpdate
 from klondike_engine.race.profile import Profile
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.tournament import games, rows
-from klondike_engine.tournament.events import Noted, TournamentEvent
+from klondike_engine.tournament.events import TournamentEvent
 from klondike_engine.tournament.state import Tournament
 from klondike_server import keys, stored
 from klondike_server.address import Address
@@ -47,12 +46,11 @@ class Hall:
             raise unknown_tournament()
         self.channel = keys.tournament_log(tournament)
         self.profiles: dict[str, Profile] = {}
-        self.bulletin = Bulletin(self.read_names, self.describe, lambda: store.now, tasks)
+        self.bulletin = Bulletin(self.read_names, self.describe, store, tasks)
         self._store = store
         self._players = players
         self._address = address
         self._version = 0
-        self._renames = 0
         self._deciding = asyncio.Lock()
         self._recovering = Chore(tasks, self._recover)
 
@@ -64,7 +62,9 @@ class Hall:
         await self.catch_up()
 
     def rename(self, player: str, profile: Profile) -> None:
-        if self.profiles.get(player, profile) != profile:
+        # Also before the name has been read: the read under way may bring the old one.
+        entered = self._version and player in self.tournament.entrants
+        if entered and self.profiles.get(player) != profile:
             self.profiles[player] = profile
             self.bulletin.changed()
 
@@ -99,7 +99,7 @@ class Hall:
         """Call this straight after ``catch_up``, when every name is known."""
         t, address = self.tournament, self._address
         url, now = address.tournament_url(t.id), self._store.now
-        return rows.describe(t, self.profiles, url, address.local_only, now, int(time.time()))
+        return rows.describe(t, self.profiles, url, address.local_only, now, self._store.date)
 
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if log == self.channel and not self._absorb(version, entries):
@@ -132,15 +132,10 @@ class Hall:
             else:
                 self.tournament = Tournament.fold([(at, event)])
             self._version += 1
-            if isinstance(event, Noted) and event.act == "rename":
-                self._renames += 1
-                self.profiles.pop(event.details["entrant"], None)
             self.bulletin.changed()
         return True
 
     async def read_names(self) -> None:
         while len(self.profiles) < len(self.tournament.entrants):
             unnamed = [player for player in self.tournament.entrants if player not in self.profiles]
-            renames, found = self._renames, await self._players.profiles(unnamed)
-            if renames == self._renames:
-                self.profiles.update(found)
+            self.profiles = await self._players.profiles(unnamed) | self.profiles

@@ -1,7 +1,6 @@
 """What makes a tournament run itself. Any process may run any of it."""
 
 import secrets
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -54,7 +53,7 @@ class TournamentJobs:
             return searched[1]
 
         def decide(t: Tournament) -> Write:
-            now, date = self._store.confirmed_now, int(time.time())
+            now, date = self._store.confirmed_now, self._store.date
             log = running.advance(t, now, date, secrets.randbits(128), pair)
             write = tournament_write(t, log)
             write.claim = claim
@@ -96,10 +95,11 @@ class TournamentJobs:
         except Refusal:
             write.jobs[claim.job] = RETRY_MS
             if not t.log or t.log[-1].act != "no_deal":
-                add_reports(write, t.id, [Noted(int(time.time()), None, "no_deal", {})])
+                add_reports(write, t.id, [Noted(self._store.date, None, "no_deal", {})])
         else:
             commitment = deal.deal().commitment(settings.rules)
-            add_new_race(write, games.opening(t, game, commitment, int(time.time())), deal)
+            opening = games.opening(t, game, commitment, self._store.date)
+            add_new_race(write, opening, deal, self._store.confirmed_now)
             # A field may already have lost someone; a duel needs nothing before the clock runs out.
             wait = 0 if game.tie.whole_field else t.settings.no_show_seconds
             write.jobs[claim.job] = milliseconds(wait)

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -27,8 +26,16 @@ from klondike_server import keys
 from klondike_server.address import Address
 from klondike_server.codes import new_code, typed_code
 from klondike_server.community.careers import Careers
+from klondike_server.expiry.ages import note_age
 from klondike_server.live.caches import Caches
-from klondike_server.players import Players, add_token, hash_of, new_player_id, new_secret
+from klondike_server.players import (
+    Players,
+    add_token,
+    hash_of,
+    new_player_id,
+    new_secret,
+    tell_of_name,
+)
 from klondike_server.races.deals import DealStock
 from klondike_server.store import Conflict, Store, Write
 from klondike_server.tournaments.hall import Hall, tournament_write
@@ -57,7 +64,7 @@ class Office:
 
     async def create(self, settings: TournamentSettings) -> NewTournament:
         settings = settings.checked()
-        if settings.ends_at is not None and settings.ends_at <= time.time():
+        if settings.ends_at is not None and settings.ends_at <= self._store.date:
             raise Refusal("bad_settings", "ends_at is in the past.")
         # Better to hear now than in round one that these rules yield no deal.
         await self._deals.take(
@@ -72,6 +79,7 @@ class Office:
                 appends={log: [pack(Created(code, settings, key_hash))]},
                 jobs={keys.tournament_job(code): 0},
             )
+            note_age(write, "tournaments", code, self._store.confirmed_now)
             with suppress(Conflict):
                 await self._store.commit(write)
                 url = self._address.tournament_url(code)
@@ -97,16 +105,16 @@ class Office:
         own = await self._players.profile(owner)
         own.check_may_play_in(code)
         profile = Profile(own.name if name is None else clean_name(name), own.bot, code)
-        fresh, career = new_player_id(), await self._careers.load(owner)
+        fresh, form = new_player_id(), await self._careers.form(owner)
         links: list[PersonalLink] = []
 
         def decide(t: Tournament) -> Write:
             entered = (p for p, e in t.entrants.items() if owner in (p, e.owner))
             if (entrant := next(entered, None)) is None:
-                rating = career.rating(t.settings.preset)
+                rating = form.rating(t.settings.preset)
                 points = None if rating.provisional else rating.points
                 write = tournament_write(
-                    t, field.register(t, fresh, owner, points, int(time.time()))
+                    t, field.register(t, fresh, owner, points, self._store.date)
                 )
                 _check_names(hall, [profile.name])
                 write.records[keys.profile(fresh)] = pack(profile)
@@ -118,7 +126,7 @@ class Office:
                     with suppress(
                         Refusal
                     ):  # Where they cannot come back, the link is still theirs.
-                        log = field.check_in(t, entrant, int(time.time()))
+                        log = field.check_in(t, entrant, self._store.date)
                 write = tournament_write(t, log)
                 links[:] = [self._link(write, t, entrant, hall.profiles[entrant])]
             return write
@@ -128,7 +136,7 @@ class Office:
         return links[0]
 
     async def check_in(self, code: str, entrant: str) -> None:
-        await self._command(code, lambda t: field.check_in(t, entrant, int(time.time())))
+        await self._command(code, lambda t: field.check_in(t, entrant, self._store.date))
 
     async def withdraw(self, code: str, entrant: str) -> None:
         await self._command(code, lambda t: field.leave(t, entrant, "withdrawn"))
@@ -143,7 +151,7 @@ class Office:
         def decide(t: Tournament) -> Write | None:
             nonlocal result
             by = desk.organiser_number(t, hash_of(key))
-            now, date, lot = self._store.now, int(time.time()), secrets.randbits(128)
+            now, date, lot = self._store.now, self._store.date, secrets.randbits(128)
             log = desk.perform(t, act, desk.Occasion(by, now, date, lot, key_hash, new_ids))
             write = tournament_write(t, log)
             links = self._add_records(write, hall, act, new_ids)
@@ -158,8 +166,6 @@ class Office:
 
         async with self._halls.visit(code) as hall:
             await hall.commit(decide)
-        if isinstance(act, acts.Rename) and not preview:
-            await self._players.announce_name(act.entrant)
         return result
 
     def _add_records(
@@ -173,6 +179,7 @@ class Office:
                 named[player] = Profile(clean_name(entrant.name), entrant.bot, t.id)
         elif isinstance(act, acts.Rename):
             named[act.entrant] = replace(hall.profiles[act.entrant], name=clean_name(act.name))
+            tell_of_name(write, act.entrant, named[act.entrant])
         _check_names(hall, [profile.name for profile in named.values()], besides=named)
         write.records |= {keys.profile(player): pack(profile) for player, profile in named.items()}
 

@@ -88,7 +88,7 @@ async def test_a_player_who_is_stood_up_returns_to_the_front(each_site, rival_le
         await each_site.pass_time(20)
     await keen.until("race", phase="cancelled")
     await keen.until("queued", preset="classic")
-    ticket = (await each_site.service.quick._read(keen.player))[1]
+    ticket = await each_site.service.quick.ticket(keen.player)
     assert ticket.since < each_site.service.store.now - 600_000
 
     newcomer = await queued(each_site, await each_site.guest())
@@ -157,11 +157,11 @@ async def test_a_player_stood_up_before_they_have_joined_is_requeued_too(site):
 
 async def test_a_refused_or_repeated_queue_keeps_the_place(site):
     wire = await queued(site, await site.guest())
-    since = (await site.service.quick._read(wire.player))[1].since
+    since = (await site.service.quick.ticket(wire.player)).since
     assert await wire.refusal("queue", preset="vegas") == "bad_settings"
     await wire.send("queue", preset="classic")
     await wire.until("queued")
-    assert (await site.service.quick._read(wire.player))[1].since == since
+    assert (await site.service.quick.ticket(wire.player)).since == since
 
 
 async def test_a_name_changed_while_the_news_was_down_is_read_again(site):

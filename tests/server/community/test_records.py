@@ -3,7 +3,7 @@
 import pytest
 
 from klondike_engine.race.verify import verify
-from klondike_server.community import daily
+from klondike_server.store import Store
 from tests.support.community import CLASSIC_WIN, begin_soon, rated_win, settled, win_calmly
 from tests.support.wire import cards_in
 
@@ -130,9 +130,9 @@ async def test_a_friend_races_a_ghost_later_and_both_see_the_comparison(each_sit
 
 @pytest.fixture
 def calendar(monkeypatch):
-    """The wall clock, at noon on 10 January 2027 until it is moved."""
+    """The store's calendar, at noon on 10 January 2027 until it is moved."""
     clock = {"now": 1_799_582_400}
-    monkeypatch.setattr(daily, "wall_clock", lambda: clock["now"])
+    monkeypatch.setattr(Store, "date", property(lambda store: clock["now"]))
     return clock
 
 
