@@ -14,6 +14,8 @@ class Person(Struct, frozen=True):
     name: str
     """With a tag like " #3fa9" if someone else in the same list has the same name."""
     bot: bool
+    deleted: bool = False
+    """They have no profile any more."""
 
 
 class Key(Struct, frozen=True):
@@ -91,6 +93,8 @@ class HistoryRow(Struct, frozen=True):
     """Before and after, if it was rated."""
     flagged: bool
     voided: bool
+    dead_heat: bool = False
+    """First place was shared."""
 
 
 class MyData(Struct, frozen=True):
@@ -122,6 +126,8 @@ class Attempt(Struct, frozen=True):
     """Against a ghost, 1 or 2."""
     race: str | None = None
     """Given only where its replay cannot spoil the deal for whoever is asking."""
+    dead_heat: bool = False
+    """Level with the ghost."""
 
 
 class Daily(Struct, frozen=True):
