@@ -41,6 +41,7 @@ def by_tag(union: object) -> dict[Any, Any]:
 
 _REQUESTS = by_tag(Request)
 _UPDATES = by_tag(Update)
+_NESTS = (dict, list)
 
 
 def decode_request(frame: bytes | str, encoding: Encoding, nesting: int = NESTING) -> Request:
@@ -64,17 +65,17 @@ def decode_update(frame: bytes | str, encoding: Encoding) -> Update | None:
 
 def nests_deeper(value: object, levels: int) -> bool:
     """Whether lists and maps lie within each other more than this deep."""
-    layer = [value]
+    layer = [value] if isinstance(value, _NESTS) else []
     for _ in range(levels):
         layer = [
             inner
             for outer in layer
-            if isinstance(outer, dict | list)
             for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, _NESTS)
         ]
         if not layer:
             return False
-    return any(isinstance(inner, dict | list) for inner in layer)
+    return True
 
 
 def _unpack_request(frame: bytes | str) -> object:

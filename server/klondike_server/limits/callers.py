@@ -31,6 +31,10 @@ def address_of(
     return str(address)
 
 
+def is_proxy(peer: str, proxies: Sequence[IPv4Network | IPv6Network]) -> bool:
+    return (address := _parse(peer)) is not None and any(address in proxy for proxy in proxies)
+
+
 def origin_of(url: str) -> str | None:
     """As a browser writes it; None for anything but a web address with no path."""
     if (parts := _ORIGIN.fullmatch(url.strip().lower())) is None:

@@ -34,6 +34,7 @@ Use: TypeAlias = Literal[
 Code: TypeAlias = Literal["too_many", "too_fast"]
 """Clients send again by themselves what was too fast."""
 
+_CROWDED = "Too many connections from your network; close some tabs."
 _TOO_MUCH: dict[Use, str] = {
     "messages": "Too many messages",
     "changes": "Too many changes",
@@ -72,6 +73,7 @@ class Limiter:
         }
         self._moves = self._meters.get("moves_per_player")
         self._known = Expiring()
+        self._connections_at: Counter[str] = Counter()
         self._sockets = 0
         self._sockets_at: Counter[str] = Counter()
         self._sockets_of: Counter[str] = Counter()
@@ -129,17 +131,19 @@ class Limiter:
         A caller who is out of guesses is refused right codes too, or they could go on guessing.
         But a code that their address has already used tells them nothing, and stays open.
         """
-        known = self.knows(caller.address, code)
-        if not known:
-            self.check("guesses", caller)
+        if self.knows(caller.address, code):
+            yield
+            return
+        # Paid first and given back, so that guesses made all at once are counted too.
+        self.spend("guesses", caller)
         try:
             yield
         except Refusal as refusal:
-            if refusal.code in WRONG_CODES:
-                self.charge("guesses", caller)
+            if refusal.code not in WRONG_CODES:
+                self.charge("guesses", caller, -1)
             raise
-        if not known:
-            self.learn(caller.address, code)
+        self.charge("guesses", caller, -1)
+        self.learn(caller.address, code)
 
     def knows(self, address: str, code: str) -> bool:
         return self._known.until.get(_knowledge(address, code), 0) > self.clock()
@@ -161,12 +165,20 @@ class Limiter:
                 return over
         return refusal
 
+    def open_connection(self, address: str) -> None:
+        """An HTTP connection, before anything is known of its requests."""
+        if self._connections_at[address] >= self.limits.connections_per_address:
+            raise OverLimit("connections_per_address", "too_many", _CROWDED, 5)
+        self._connections_at[address] += 1
+
+    def close_connection(self, address: str) -> None:
+        _count_down(self._connections_at, address)
+
     def open_socket(self, address: str) -> None:
         if self._sockets >= self.limits.sockets:
             raise OverLimit("sockets", "too_many", "The server is full; try again shortly.", 5)
         if self._sockets_at[address] >= self.limits.sockets_per_address:
-            message = "Too many connections from your network; close some tabs."
-            raise OverLimit("sockets_per_address", "too_many", message, 5)
+            raise OverLimit("sockets_per_address", "too_many", _CROWDED, 5)
         self.spend("requests", Caller(address))
         self._sockets += 1
         self._sockets_at[address] += 1

@@ -51,6 +51,7 @@ class Limits:
     hello_seconds: float = 30
     request_seconds: float = 30
 
+    connections_per_address: int = 4000
     sockets: int = 20_000
     sockets_per_address: int = 2000
     sockets_per_player: int = 32

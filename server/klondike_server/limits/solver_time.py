@@ -5,7 +5,7 @@ the task's context, and no new use of the workers can forget it.
 """
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
@@ -18,21 +18,22 @@ HOUSE_BOT_SECONDS = 0.1
 
 class Bill(NamedTuple):
     limiter: Limiter
-    caller: Caller
+    caller: Callable[[], Caller]
+    """Asked late, since a request finds out whose it is on the way."""
     task: asyncio.Task[Any] | None
 
     def check(self) -> None:
-        self.limiter.check("solver_seconds", self.caller)
+        self.limiter.check("solver_seconds", self.caller())
 
     def add(self, seconds: float) -> None:
-        self.limiter.charge("solver_seconds", self.caller, seconds)
+        self.limiter.charge("solver_seconds", self.caller(), seconds)
 
 
 _bill: ContextVar[Bill | None] = ContextVar("bill", default=None)
 
 
 @contextmanager
-def billing(limiter: Limiter, caller: Caller) -> Iterator[None]:
+def billing(limiter: Limiter, caller: Callable[[], Caller]) -> Iterator[None]:
     previous = _bill.set(Bill(limiter, caller, asyncio.current_task()))
     try:
         yield

@@ -21,6 +21,7 @@ from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.settings import reveals_more
 from klondike_engine.race.state import Race
 from klondike_server import notices
+from klondike_server.expiry.viewers import is_spent
 from klondike_server.limits.limiter import Caller
 from klondike_server.limits.solver_time import billing, pay_for_house_bots
 from klondike_server.live.room import Room
@@ -60,6 +61,7 @@ class Visitor:
 
     __slots__ = (
         "_client",
+        "_followed_at",
         "_generation",
         "_halls",
         "_hinting",
@@ -84,7 +86,7 @@ class Visitor:
         self._link = link
         self._requeue = requeue
         self._client: str | None = None
-        self._generation = 0
+        self._generation = self._followed_at = 0
         self._profile = ANONYMOUS
         self._queueing: Queueing | None = None
         self._viewers: dict[str, Viewer] = {}
@@ -109,6 +111,11 @@ class Visitor:
     def ticket_changed(self) -> None:
         if self._queueing is not None:
             self._queueing.news.set()
+
+    def let_go(self) -> None:
+        """Called now and then, so that an idle connection keeps no ended race in memory."""
+        if self._viewers and self._service.store.now - self._followed_at > self._service.linger_ms:
+            self._drop_spent(moving_on=False)
 
     def dismiss(self, error: Error, code: CloseCode) -> None:
         self.dismissed = True
@@ -161,7 +168,7 @@ class Visitor:
                 self._react(race, reaction)
             case requests.AddBot(race, level):
                 chosen = check_level(level or DEFAULT_LEVEL)
-                pay_for_house_bots(self._service.limiter, self._caller, 1)
+                pay_for_house_bots(self._service.limiter, self._caller(), 1)
                 await self._command(race, lambda r, me: commands.add_bot(r, me, chosen))
             case requests.Remove(race, player):
                 await self._command(race, lambda r, me: commands.remove(r, me, player))
@@ -187,7 +194,6 @@ class Visitor:
             case _:
                 assert_never(request)
 
-    @property
     def _caller(self) -> Caller:
         return Caller(self._link.address, self.player)
 
@@ -196,13 +202,13 @@ class Visitor:
         race = request.race if isinstance(request, AboutRace) else ""
         # Whatever the neighbours send, a racer can say ready and stop.
         if not isinstance(self._viewers.get(race), Sitting):
-            limiter.spend("messages", self._caller, code="too_fast")
+            limiter.spend("messages", self._caller(), code="too_fast")
         if isinstance(request, _CHANGES):
-            limiter.spend("changes", self._caller, code="too_fast")
+            limiter.spend("changes", self._caller(), code="too_fast")
 
     @asynccontextmanager
     async def _visit(self, race: str) -> AsyncIterator[Room]:
-        with self._service.limiter.guessing(self._caller, race):
+        with self._service.limiter.guessing(self._caller(), race):
             async with self._service.rooms.visit(race) as room:
                 yield room
 
@@ -238,7 +244,7 @@ class Visitor:
             self._service, self._link, self._me(), check_preset(preset), self._client
         )
         if not front:
-            self._service.limiter.spend("races", self._caller, code="too_fast")
+            self._service.limiter.spend("races", self._caller(), code="too_fast")
         await self._unqueue()
         self._queueing = queueing
         await queueing.enter(front=front)
@@ -284,7 +290,7 @@ class Visitor:
     async def _follow(self, tournament: str) -> None:
         if tournament not in self._halls and len(self._halls) >= MAX_TOURNAMENTS:
             raise Refusal("too_many", f"One connection follows at most {MAX_TOURNAMENTS} events.")
-        with self._service.limiter.guessing(self._caller, tournament):
+        with self._service.limiter.guessing(self._caller(), tournament):
             async with self._service.halls.visit(tournament) as hall:
                 await hall.catch_up()
                 self._halls[tournament] = hall
@@ -309,9 +315,9 @@ class Visitor:
             commands.check_seated(room.race, self._me())
             limiter = self._service.limiter
             if room.race.next is None:
-                limiter.spend("races", self._caller, code="too_fast")
+                limiter.spend("races", self._caller(), code="too_fast")
                 bots = sum(seat.level is not None for seat in room.race.players.values())
-                pay_for_house_bots(limiter, self._caller, bots)
+                pay_for_house_bots(limiter, self._caller(), bots)
             with billing(limiter, self._caller):
                 following = await self._service.hosting.follow(room)
             agreed = room.race.settings.caster
@@ -380,12 +386,25 @@ class Visitor:
         elif viewer is not None:
             viewer.close()
 
+    def _drop_spent(self, *, moving_on: bool) -> None:
+        for race, viewer in list(self._viewers.items()):
+            if is_spent(viewer, self._service.linger_ms, moving_on=moving_on):
+                self._drop(race)
+
+    def _drop(self, race: str) -> None:
+        viewer = self._viewers.pop(race)
+        viewer.close()
+        if isinstance(viewer, Sitting):
+            self._service.tasks.start(viewer.vacate())
+
     def _check_room_for(self, race: str) -> None:
+        self._followed_at = self._service.store.now
+        self._drop_spent(moving_on=True)
         if race in self._viewers or len(self._viewers) < MAX_RACES:
             return
         for old, viewer in self._viewers.items():
             if viewer.closed or viewer.feed.race.over:
-                self._viewers.pop(old).close()
+                self._drop(old)
                 return
         raise Refusal("too_many", f"One connection follows at most {MAX_RACES} races at once.")
 

@@ -1,6 +1,7 @@
 """The HTTP routes. Each only translates: the deciding is done elsewhere."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeAlias, get_args
 
 import segno
@@ -16,18 +17,21 @@ from klondike_engine.protocol.requests import MAX_BOARDS, ReactionName, Watch
 from klondike_engine.protocol.updates import RaceUpdate
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import Replay
-from klondike_engine.race.settings import Caster, NewRace
+from klondike_engine.race.settings import MAX_SEATS, Caster, NewRace
 from klondike_engine.solver.review import Review
 from klondike_server import keys
+from klondike_server.limits.solver_time import pay_for_house_bots
 from klondike_server.live.watching import Ticket
 from klondike_server.service import Service
 from klondike_server.store import Write
+from klondike_server.web.calls import FREE, HEAVY, Call
 from klondike_server.web.errors import store_away
 
 HEALTH_SECONDS = 2.0
 NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
 
 TheService: TypeAlias = NamedDependency[Service]
+TheCall: TypeAlias = NamedDependency[Call]
 Me: TypeAlias = NamedDependency[str]
 Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=100)]
 
@@ -40,7 +44,13 @@ def bearer(request: Request[Any, Any, Any]) -> str:
 
 
 async def authenticate(request: Request[Any, Any, Any], service: TheService) -> str:
-    return await service.players.authenticate(bearer(request))
+    even_banned = request.route_handler.opt.get("even_banned", False)
+    player = await service.players.authenticate(bearer(request), even_banned=even_banned)
+    call = Call.of(request)
+    call.identify(player)
+    if request.method != "GET":
+        call.spend("changes")
+    return player
 
 
 async def own_player(anyone: Me, service: TheService) -> str:
@@ -60,7 +70,14 @@ def race_link(service: Service, race: str, key: str | None = None) -> bodies.Rac
     return bodies.RaceLink(race, address.race_url(race), key and address.caster_url(race, key))
 
 
-@get("/healthz", summary="200 while the store answers")
+async def new_race(call: Call, create: Callable[[], Awaitable[str]]) -> bodies.RaceLink:
+    call.spend("races")
+    race = await create()
+    call.learn(race)
+    return race_link(call.service, race)
+
+
+@get("/healthz", summary="200 while the store answers", opt=FREE)
 async def health(service: TheService) -> dict[str, str]:
     try:
         await asyncio.wait_for(service.store.commit(Write()), HEALTH_SECONDS)
@@ -84,7 +101,10 @@ async def options(service: TheService) -> bodies.Options:
 
 
 @post("/api/players", summary="Become a guest")
-async def create_player(service: TheService, data: JSONBody[bodies.Guest]) -> bodies.NewPlayer:
+async def create_player(
+    service: TheService, call: TheCall, data: JSONBody[bodies.Guest]
+) -> bodies.NewPlayer:
+    call.spend("players")
     player, profile, token = await service.players.create(data.name, bot=data.bot)
     return bodies.NewPlayer(player, profile.name, token)
 
@@ -112,9 +132,14 @@ async def last_race(service: TheService, player: FromPath[str]) -> bodies.RaceLi
 
 @post("/api/races", summary="Create a race", security=NEEDS_TOKEN)
 async def create_race(
-    service: TheService, me: Me, data: JSONBody[NewRace | None] = None
+    service: TheService, call: TheCall, me: Me, data: JSONBody[NewRace | None] = None
 ) -> bodies.RaceLink:
-    return race_link(service, *await service.hosting.create(me, data or NewRace()))
+    settings = data or NewRace()
+    call.spend("races")
+    pay_for_house_bots(service.limiter, call.caller, min(len(settings.bots), MAX_SEATS))
+    race, key = await service.hosting.create(me, settings)
+    call.learn(race)
+    return race_link(service, race, key)
 
 
 @get("/api/series/{code:str}", summary="The newest race on a link")
@@ -134,7 +159,7 @@ async def snapshot(
         return Ticket.issue(room, Watch(race, board, live=live)).snapshot()
 
 
-@get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code")
+@get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code", opt=HEAVY)
 async def qr_code(service: TheService, race: FromPath[str]) -> Response[str]:
     return qr_response((await service.archive.race(race)).url)
 
@@ -151,9 +176,15 @@ async def review(service: TheService, race: FromPath[str], player: FromQuery[str
 
 @post("/api/races/{race:str}/practice", summary="Play on alone, unranked", security=NEEDS_TOKEN)
 async def practise(
-    service: TheService, me: Me, race: FromPath[str], data: JSONBody[bodies.Practice | None] = None
+    service: TheService,
+    call: TheCall,
+    me: Me,
+    race: FromPath[str],
+    data: JSONBody[bodies.Practice | None] = None,
 ) -> bodies.RaceLink:
-    return race_link(service, await service.hosting.practise(me, race, data or bodies.Practice()))
+    return await new_race(
+        call, lambda: service.hosting.practise(me, race, data or bodies.Practice())
+    )
 
 
 @post("/api/races/{race:str}/caster", summary="Issue a caster link", security=NEEDS_TOKEN)
@@ -182,7 +213,7 @@ async def results(
     return await service.archive.page(keys.ENDED, service.archive.outcome, limit, after)
 
 
-@get("/api/replays", summary="The replays of listed races")
+@get("/api/replays", summary="The replays of listed races", opt=HEAVY)
 async def replays(
     service: TheService, limit: Limit = 20, after: FromQuery[str | None] = None
 ) -> bodies.Page[Replay]:

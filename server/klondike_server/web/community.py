@@ -13,13 +13,18 @@ from klondike_server.web.api import (
     NEEDS_TOKEN,
     Limit,
     Me,
+    TheCall,
     TheService,
     authenticate,
     bearer,
-    race_link,
+    new_race,
 )
+from klondike_server.web.calls import HEAVY
 
 Asker: TypeAlias = NamedDependency[str | None]
+
+_EVEN_BANNED = {"even_banned": True}
+"""A ban does not take away a player's say over what is kept about them."""
 
 
 async def whoever(request: Request[Any, Any, Any], service: TheService) -> str | None:
@@ -54,13 +59,18 @@ async def sign_out_others(service: TheService, me: Me) -> NewPlayer:
     return NewPlayer(me, (await service.players.profile(me)).name, token)
 
 
-@get("/api/players/me/data", summary="Download everything kept about you", security=NEEDS_TOKEN)
+@get(
+    "/api/players/me/data",
+    summary="Download everything kept about you",
+    security=NEEDS_TOKEN,
+    opt=HEAVY | _EVEN_BANNED,
+)
 async def my_data(service: TheService, me: Me) -> Response[bodies.MyData]:
     headers = {"Content-Disposition": 'attachment; filename="klondike-race.json"'}
     return Response(await service.pages.my_data(me), headers=headers)
 
 
-@delete("/api/players/me", summary="Delete your player", security=NEEDS_TOKEN)
+@delete("/api/players/me", summary="Delete your player", security=NEEDS_TOKEN, opt=_EVEN_BANNED)
 async def delete_me(service: TheService, me: Me) -> None:
     await service.identity.delete(me)
 
@@ -100,13 +110,16 @@ async def daily(
 
 
 @post("/api/daily/races", summary="Play today's deal", security=NEEDS_TOKEN)
-async def play_daily(service: TheService, me: Me) -> RaceLink:
-    return race_link(service, await service.daily.attempt(me))
+async def play_daily(service: TheService, call: TheCall, me: Me) -> RaceLink:
+    return await new_race(call, lambda: service.daily.attempt(me))
 
 
 @post("/api/races/{race:str}/ghost", summary="Share your game as a ghost", security=NEEDS_TOKEN)
-async def share_ghost(service: TheService, me: Me, race: FromPath[str]) -> bodies.GhostLink:
+async def share_ghost(
+    service: TheService, call: TheCall, me: Me, race: FromPath[str]
+) -> bodies.GhostLink:
     ghost = await service.ghosts.share(me, race)
+    call.learn(ghost)
     return bodies.GhostLink(ghost, service.address.ghost_url(ghost))
 
 
@@ -116,8 +129,8 @@ async def show_ghost(service: TheService, asker: Asker, ghost: FromPath[str]) ->
 
 
 @post("/api/ghosts/{ghost:str}/races", summary="Race a ghost", security=NEEDS_TOKEN)
-async def race_ghost(service: TheService, me: Me, ghost: FromPath[str]) -> RaceLink:
-    return race_link(service, await service.ghosts.challenge(me, ghost))
+async def race_ghost(service: TheService, call: TheCall, me: Me, ghost: FromPath[str]) -> RaceLink:
+    return await new_race(call, lambda: service.ghosts.challenge(me, ghost))
 
 
 @get("/api/admin", summary="Check the admin key", status_code=204, security=NEEDS_TOKEN)

@@ -7,6 +7,8 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from klondike_engine.race.refusal import Refusal
+from klondike_server.limits.limiter import OverLimit
+from klondike_server.web.calls import Call
 
 STATUS = {
     "bad_request": 400,
@@ -17,6 +19,7 @@ STATUS = {
     "bad_token": 401,
     "signed_out": 401,
     "banned": 403,
+    "bad_origin": 403,
     "bad_key": 403,
     "not_operator": 403,
     "not_host": 403,
@@ -43,6 +46,7 @@ def store_away() -> Refusal:
 
 
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[dict[str, str]]:
+    error = Call.of(request).failed(error)
     if isinstance(error, Refusal):
         status, code, message = STATUS.get(error.code, 409), error.code, error.message
     elif isinstance(error, HTTPException) and error.status_code < 500:
@@ -52,6 +56,10 @@ def respond(request: Request[Any, Any, Any], error: Exception) -> Response[dict[
         logger.error("%s %r failed.", request.method, request.url.path, exc_info=error)
         status, code, message = 500, "internal", "The server failed; try again."
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if isinstance(error, OverLimit):
+        status = 413 if error.limit.endswith("_bytes") else status
+        if error.retry_after is not None:
+            headers["Retry-After"] = str(error.retry_after)
     return Response({"code": code, "message": message}, status_code=status, headers=headers)
 
 

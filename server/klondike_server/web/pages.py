@@ -70,7 +70,6 @@ def _serve(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
         "Cache-Control": "max-age=31536000, immutable" if asked == edition else "no-cache",
         "Vary": "Accept-Encoding",
         "Content-Security-Policy": _policy(request.headers.get("host", "")),
-        "Referrer-Policy": "no-referrer",
     }
     if tag in request.headers.get("if-none-match", ""):
         return Response(b"", status_code=304, headers=headers)

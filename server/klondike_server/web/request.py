@@ -1,11 +1,18 @@
 """Reading a request's body."""
 
+from collections.abc import AsyncGenerator
 from typing import Any
 
 import msgspec
 from litestar import Request
 
+from klondike_engine.protocol.codec import nests_deeper
 from klondike_engine.race.refusal import Refusal
+from klondike_server.limits.limiter import OverLimit
+from klondike_server.web.calls import Call
+
+HEAVY_BYTES = 16 * 1024
+"""This much of an upload counts as one heavy request, which bounds the memory that uploads hold."""
 
 
 class StrictRequest(Request[Any, Any, Any]):
@@ -13,9 +20,40 @@ class StrictRequest(Request[Any, Any, Any]):
 
     async def json(self) -> Any:
         body = self.route_handler.parsed_fn_signature.parameters["data"].annotation
+        nesting = Call.of(self).service.limits.nesting
         try:
-            return msgspec.json.decode((await self.body()).decode("utf-8-sig"), type=body)
+            text = (await self.body()).decode("utf-8-sig")
+            brackets = text.count("[") + text.count("{")
+            if brackets > nesting and nests_deeper(msgspec.json.decode(text), nesting):
+                raise RecursionError
+            return msgspec.json.decode(text, type=body)
         except msgspec.ValidationError as error:
             raise Refusal("bad_request", f"In the body: {error!s:.200}.") from None
-        except (ValueError, RecursionError, msgspec.DecodeError):
+        except RecursionError:
+            message = f"The body may be nested at most {nesting} deep."
+            raise OverLimit("nesting", "bad_request", message) from None
+        except (ValueError, msgspec.DecodeError):
             raise Refusal("bad_request", "The body must be a JSON object, in UTF-8.") from None
+
+    async def stream(self) -> AsyncGenerator[bytes, None]:
+        call, size = Call.of(self), 0
+        upload = self.route_handler.opt.get("upload")
+        limit = "upload_bytes" if upload else "body_bytes"
+        self._check_size(self.content_length or 0, limit)
+        more = True
+        while more:
+            event = await self.receive()
+            if event["type"] != "http.request":
+                raise Refusal("bad_request", "The connection closed before the body's end.")
+            size += len(event["body"])
+            self._check_size(size, limit)
+            if upload:
+                call.spend("heavy_requests", len(event["body"]) / HEAVY_BYTES)
+            more = event.get("more_body", False)
+            yield event["body"]
+
+    def _check_size(self, size: int, limit: str) -> None:
+        limits = Call.of(self).service.limits
+        if size > getattr(limits, limit):
+            message = f"That is too large: this server takes at most {limits.written(limit)}."
+            raise OverLimit(limit, "bad_request", message)

@@ -8,26 +8,34 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from klondike_engine.protocol import tournaments as bodies
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.tournament.acts import Act, NewEntrant
+from klondike_engine.tournament.acts import Act, Add, IssueLinks, NewEntrant
 from klondike_engine.tournament.planning import plans
 from klondike_engine.tournament.settings import TournamentSettings
 from klondike_engine.tournament.sheets.exports import export
-from klondike_server.web.api import NEEDS_TOKEN, Me, TheService, bearer, qr_response
+from klondike_server.web.api import NEEDS_TOKEN, Me, TheCall, TheService, bearer, qr_response
+from klondike_server.web.calls import HEAVY, UPLOAD, Call
 
-MAX_UPLOAD = 2 * 1024 * 1024
 _ONE = "/api/tournaments/{tournament:str}"
 
 
-@post("/api/tournament-plans", summary="Which formats fit a field and a time", status_code=200)
+@post(
+    "/api/tournament-plans",
+    summary="Which formats fit a field and a time",
+    status_code=200,
+    opt=HEAVY,
+)
 async def plan(data: JSONBody[bodies.PlanRequest]) -> bodies.Plans:
     return plans(data)
 
 
 @post("/api/tournaments", summary="Create a tournament", security=NEEDS_TOKEN)
 async def create(
-    service: TheService, me: Me, data: JSONBody[TournamentSettings | None] = None
+    service: TheService, call: TheCall, me: Me, data: JSONBody[TournamentSettings | None] = None
 ) -> bodies.NewTournament:
-    return await service.office.create(data or TournamentSettings())
+    call.spend("tournaments")
+    tournament = await service.office.create(data or TournamentSettings())
+    call.learn(tournament.id)
+    return tournament
 
 
 @get(_ONE, summary="A tournament as it stands")
@@ -38,10 +46,12 @@ async def show(service: TheService, tournament: FromPath[str]) -> bodies.Tournam
 @post(f"{_ONE}/entrants", summary="Enter, or get your link again", security=NEEDS_TOKEN)
 async def register(
     service: TheService,
+    call: TheCall,
     anyone: Me,
     tournament: FromPath[str],
     data: JSONBody[bodies.Registration | None] = None,
 ) -> bodies.PersonalLink:
+    call.spend("links")
     return await service.office.register(tournament, anyone, data.name if data else None)
 
 
@@ -53,6 +63,12 @@ async def check_in(service: TheService, anyone: Me, tournament: FromPath[str]) -
 @post(f"{_ONE}/withdraw", summary="Withdraw", status_code=204, security=NEEDS_TOKEN)
 async def withdraw(service: TheService, anyone: Me, tournament: FromPath[str]) -> None:
     await service.office.withdraw(tournament, anyone)
+
+
+@post(f"{_ONE}/bot", summary="Be labelled as a bot", status_code=204, security=NEEDS_TOKEN)
+async def label_as_bot(service: TheService, anyone: Me, tournament: FromPath[str]) -> None:
+    (await service.players.profile(anyone)).check_may_play_in(tournament)
+    await service.players.label_as_bot(anyone)
 
 
 @get(f"{_ONE}/desk", summary="Which organiser this key belongs to", security=NEEDS_TOKEN)
@@ -67,7 +83,7 @@ async def desk(
     summary="Do something as an organiser",
     status_code=200,
     security=NEEDS_TOKEN,
-    request_max_body_size=MAX_UPLOAD,
+    opt=UPLOAD,
 )
 async def act(
     request: Request[Any, Any, Any],
@@ -76,25 +92,30 @@ async def act(
     data: JSONBody[Act],
     preview: FromQuery[bool] = False,
 ) -> bodies.ActResult:
-    return await service.office.act(tournament, bearer(request), data, preview=preview)
+    caller = Call.of(request).caller
+    if isinstance(data, Add | IssueLinks):
+        service.limiter.check("links", caller)
+    result = await service.office.act(tournament, bearer(request), data, preview=preview)
+    service.limiter.charge("links", caller, len(result.links))
+    return result
 
 
 @post(
     "/api/entrant-lists",
     summary="Read the names in pasted text, a CSV file or an .xlsx file",
     status_code=200,
-    request_max_body_size=MAX_UPLOAD,
+    opt=UPLOAD,
 )
 async def entrant_list(request: Request[Any, Any, Any], service: TheService) -> list[NewEntrant]:
     return await service.office.read_list(await request.body())
 
 
-@get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code")
+@get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code", opt=HEAVY)
 async def public_qr_code(service: TheService, tournament: FromPath[str]) -> Response[str]:
     return qr_response((await service.office.describe(tournament)).url)
 
 
-@post("/api/qr", summary="One of this server's links as a QR code", status_code=200)
+@post("/api/qr", summary="One of this server's links as a QR code", status_code=200, opt=HEAVY)
 async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) -> Response[str]:
     # In the body, because a personal link is a secret and a query string is logged.
     if not data.url.startswith(f"{service.address.url}/"):
@@ -105,7 +126,7 @@ async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) 
 def _download(
     table: Literal["standings", "matches"], kind: Literal["csv", "json"]
 ) -> HTTPRouteHandler:
-    @get(f"{_ONE}/{table}.{kind}", summary=f"Download the {table} as {kind.upper()}")
+    @get(f"{_ONE}/{table}.{kind}", summary=f"Download the {table} as {kind.upper()}", opt=HEAVY)
     async def download(service: TheService, tournament: FromPath[str]) -> Response[bytes]:
         update = await service.office.describe(tournament)
         name = f"{update.tournament}-{table}.{kind}"
@@ -125,6 +146,7 @@ ROUTES = [
     register,
     check_in,
     withdraw,
+    label_as_bot,
     desk,
     act,
     entrant_list,

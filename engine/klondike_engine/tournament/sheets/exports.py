@@ -22,7 +22,7 @@ def export(
     records = standings(update) if table == "standings" else matches(update)
     if kind == "json":
         return msgspec.json.format(msgspec.json.encode(records), indent=2) + b"\n"
-    return _csv(_standing_rows(records) if table == "standings" else _match_rows(records))
+    return csv_file(_standing_rows(records) if table == "standings" else _match_rows(records))
 
 
 def ranked(update: TournamentUpdate) -> list[EntrantRow]:
@@ -88,7 +88,7 @@ def _match_rows(records: list[dict[str, Any]]) -> Iterator[Iterable[object]]:
             )
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     # Without the byte order mark, Excel reads the file in the computer's own code page.
