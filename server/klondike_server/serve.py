@@ -13,6 +13,7 @@ from klondike_server.sockets.connection import Connection
 from klondike_server.sockets.door import Door
 from klondike_server.sockets.link import Link
 from klondike_server.web.app import build_app
+from klondike_server.web.wire import HttpWire
 
 BACKLOG = 4096
 
@@ -22,6 +23,7 @@ class Server(uvicorn.Server):
         door = Door(service.limiter, service.address)
         config = uvicorn.Config(
             build_app(service),
+            http=cast("Any", partial(HttpWire, limiter=service.limiter)),
             ws=cast("Any", partial(Link, accept=self._accept, door=door)),
             lifespan="off",
             log_config=None,
