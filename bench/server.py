@@ -1,6 +1,7 @@
-"""A real klondike-server on loopback: cold starts, a rush of races, a full race and a large Swiss.
+"""A real klondike-server on loopback: cold starts, a rush of races and a large Swiss.
 
 It starts the server itself, on SQLite in a temporary folder unless --redis names an empty database.
+What a move, a player and a spectator cost is measured by bench/run.
 """
 
 import argparse
@@ -74,6 +75,7 @@ async def serving(redis: str | None) -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         began, store = time.perf_counter(), ["--redis", redis] if redis else ["--data", folder]
         command = [sys.executable, "-m", "klondike_server", "--port", "0", *store]
+        command += ["--limit", "all=off", "--log-level", "warning"]
         child = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
         try:
             assert child.stdout is not None
@@ -124,20 +126,6 @@ async def rush(server: Server) -> None:
             f"256 races at once, {deal} deals: {time.perf_counter() - began:.2f} s to every board"
         )
         await asyncio.gather(*(socket.close() for _, socket in seats))
-
-
-async def full_race(server: Server) -> None:
-    tokens = [await server.guest() for _ in range(500)]
-    race = (await server.post("/api/races", tokens[0], seats=500, countdown=0, deal="random"))["id"]
-    began = time.perf_counter()
-    sockets = await asyncio.gather(*(server.sit(token, race) for token in tokens))
-    seated, done = time.perf_counter() - began, asyncio.Event()
-    delays: list[float] = []
-    asyncio.get_running_loop().call_later(15, done.set)
-    await asyncio.gather(*(keep_moving(socket, race, 1, done, delays) for socket in sockets))
-    print(f"one race of 500: {seated:.1f} s to seat and deal; at 1 move/s each, {spread(delays)}")
-    for socket in sockets:
-        socket.transport.abort()
 
 
 async def swiss(server: Server, rounds: int = 10) -> None:
@@ -196,7 +184,7 @@ async def swiss(server: Server, rounds: int = 10) -> None:
 
 
 async def main() -> None:
-    parts = {"rush": rush, "full": full_race, "swiss": swiss}
+    parts = {"rush": rush, "swiss": swiss}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--redis", metavar="URL")
     parser.add_argument("--only", nargs="+", choices=["cold", *parts], default=["cold", *parts])

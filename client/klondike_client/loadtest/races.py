@@ -10,7 +10,7 @@ from typing import cast
 import msgspec
 from msgspec import Struct
 
-from klondike_client.endpoint import Endpoint
+from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint
 from klondike_client.errors import ClientError, Unreachable, refusal
 from klondike_client.loadtest.crowd import Crowd, Guest, News, Table, in_parallel
 from klondike_client.loadtest.http import Http
@@ -23,6 +23,8 @@ from klondike_engine.race.replay import Replay
 
 _PRESET = "classic"
 _ANSWER_SECONDS = 60
+_RESTART_SECONDS = 20
+"""How long the check waits for a server that has gone, which is when it matters most."""
 
 
 class _Row(Struct, gc=False):
@@ -105,7 +107,9 @@ class _Guest(Guest):
             seats = table.seats
             rows = [(seats[row.id], row.moves) for row in update.players if row.id in seats]
             self.hear(table.learn(message, rows))
-        elif kind is Reject or kind is Error:
+        elif kind is Reject:
+            self.crowd.fail(refusal(update.code, update.message))
+        elif kind is Error:
             self.go_wrong(refusal(update.code, update.message))
         else:
             if kind is _Progress:
@@ -187,7 +191,15 @@ class Races(Crowd):
         async def check(table: Table) -> None:
             nonlocal lost
             race = cast("_Race", table)
-            replay = await self._end(race)
+            replay, backoff = None, Backoff(_RESTART_SECONDS)
+            while replay is None:
+                try:
+                    replay = await self._end(race)
+                except ClientError as error:
+                    passing = isinstance(error, Unreachable) or error.code in (*TRANSIENT, "sealed")
+                    if not passing or (pause := backoff.next_pause()) is None:
+                        raise
+                    await asyncio.sleep(pause)
             stored = {player.id: [move for _, move in player.moves] for player in replay.players}
             for name, player in race.seats.items():
                 lost += moves_lost(player.moves, player.acked, stored.get(name, []))
@@ -208,13 +220,10 @@ class Races(Crowd):
         super().close()
 
     async def _end(self, race: _Race) -> Replay:
-        stopping = []
         for player in race.seats.values():
             if not player.connected:
-                player = _Guest(self, race, player.token)
-                race.spectators.append(player)  # To be closed with the rest.
                 await player.enter(self._socket_url)
-            stopping.append(player.ask(_Result, requests.Stop(race.race)))
+        stopping = [player.ask(_Result, requests.Stop(race.race)) for player in race.seats.values()]
         # A race that has ended already refuses the stop, and has a replay all the same.
         await asyncio.gather(*stopping, return_exceptions=True)
         return await self._http.call(f"/api/races/{race.race}/replay", Replay)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 _SPARE_FILES = 100
 _SPARE_SECONDS = 600
 """Added to the races' time limit, for seating everyone and for the last answers."""
-_LIMITS = ("too_many", "too_fast", "too_long")
+_LIMITS = ("too_many", "too_fast")
 
 
 class Plan(NamedTuple):

@@ -35,7 +35,7 @@ class Socket(asyncio.Protocol):
     async def connect(self, url: str, subprotocol: str | None = None) -> None:
         loop, uri = asyncio.get_running_loop(), parse_uri(url)
         offer = [Subprotocol(subprotocol)] if subprotocol else None
-        opened = loop.create_future()
+        opened, self._unread, self._fragments = loop.create_future(), b"", b""
         self._handshake = ClientProtocol(uri, subprotocols=offer), opened
         try:
             await loop.create_connection(
