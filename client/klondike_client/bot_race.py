@@ -1,21 +1,27 @@
-"""Bots racing each other through a server, each on a socket of its own."""
+"""Bots in seats on a server: the one way that a bot plays a race, and a race of house bots."""
 
 import asyncio
 import os
 import secrets
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from contextlib import AsyncExitStack, suppress
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from klondike_client.client import Client
-from klondike_client.errors import ClientError, MoveRejected
+from klondike_client.errors import ClientError, MoveRejected, Refused
 from klondike_client.seat import Seat
+from klondike_engine import Move, View
 from klondike_engine.bots import Bot, new_bot
 from klondike_engine.protocol.bodies import RaceLink
 from klondike_engine.protocol.updates import Result
 from klondike_engine.race.replay import Replay
 
 T = TypeVar("T")
+SlowBot: TypeAlias = Callable[[View], Awaitable[Move | None]]
+"""One that thinks elsewhere, so that the connection stays alive meanwhile."""
+
+NOT_WANTED = ("race_over", "race_started", "race_full", "not_seated", "removed")
+"""What a tournament's entrant is told once its game is called off, or it has been withdrawn."""
 
 JOINING_AT_ONCE = 32
 """Well below the 128 connections that many systems let wait for a server to accept them."""
@@ -50,14 +56,27 @@ async def race_bots(
         return results[0], await host.replay(link.id)
 
 
-async def play_out(seat: Seat, bot: Bot, pace: float) -> Result:
+async def turn_up(seat: Seat, bot: Bot | SlowBot, pace: float) -> Result:
+    """Say ready unless the race has begun, and play it out."""
+    if seat.race.phase == "lobby":
+        try:
+            await seat.ready()
+        except Refused as refusal:
+            if refusal.code != "race_started":
+                raise
+    return await play_out(seat, bot, pace)
+
+
+async def play_out(seat: Seat, bot: Bot | SlowBot, pace: float) -> Result:
     """Let a bot play until it wins or gives up, or the race ends around it."""
     await seat.started()
     while seat.status == "playing":
         if pace:
             with suppress(TimeoutError):
                 return await asyncio.wait_for(seat.result(), pace)
-        if (move := bot(seat.view)) is None:
+        if isinstance(move := bot(seat.view), Awaitable):
+            move = await move
+        if move is None:
             await seat.stop()
             break
         try:

@@ -1,6 +1,5 @@
 """``klondike race``: a race between bots on a server."""
 
-import asyncio
 import math
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +7,6 @@ from typing import Annotated
 import msgspec
 import typer
 
-from klondike_client.bot_race import race_bots
-from klondike_client.client import Client
 from klondike_client.commands import CommandError
 from klondike_client.terminal import printable, standings_table
 from klondike_engine import PRESETS
@@ -47,7 +44,17 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Where to save the replay.")
     ] = None,
 ) -> None:
-    """Race bots against each other over real sockets, and save the replay."""
+    """Race bots against each other over real sockets, and save the replay.
+
+    Examples:
+        klondike race
+        klondike race --bots 8 --level expert --replay race.json
+    """
+    import asyncio
+
+    from klondike_client.bot_race import race_bots
+    from klondike_client.links import server_at
+
     if not 0 < time_limit < math.inf:
         raise CommandError(f"--time-limit must be more than 0 seconds, not {time_limit:g}.")
     for flag, seconds in ("countdown", countdown), ("pace", pace):
@@ -55,10 +62,7 @@ def command(
             raise CommandError(f"--{flag} must be 0 seconds or more, not {seconds:g}.")
     if level not in LEVELS:
         raise CommandError(f"There is no level {level!r:.40}; choose from {', '.join(LEVELS)}.")
-    try:
-        url = Client(server).url
-    except ValueError as error:
-        raise CommandError(f"{error}.") from None
+    url = server_at(server).server
     if replay is not None:
         _check_writable(replay)
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from klondike_client.bot_race import JOINING_AT_ONCE, allow_sockets, play_out
+from klondike_client.bot_race import JOINING_AT_ONCE, NOT_WANTED, allow_sockets, turn_up
 from klondike_client.commands import CommandError
 from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint
 from klondike_client.errors import ClientError, Unreachable
@@ -33,7 +33,6 @@ T = TypeVar("T")
 PATIENCE = 120
 """For how many seconds every server may be away."""
 _OUTAGES = ("unreachable", "too_many", *TRANSIENT)
-_NOT_WANTED = ("race_over", "race_started", "race_full", "not_seated", "removed", "seat_taken")
 
 
 class Cast(NamedTuple):
@@ -176,15 +175,13 @@ class Rehearsal:
             seat = None
             try:
                 seat = await entrant.route.reach(sit)
-                if seat.race.phase == "lobby":
-                    await seat.ready()
                 # A new bot each time: an old one may remember a move that was never stored.
                 bot = new_bot(self._cast.level, secrets.randbits(32))
-                await play_out(seat, bot, pace)
+                await turn_up(seat, bot, pace)
                 return
             except ClientError as error:
                 # Someone at the desk may call a game off, withdraw a bot or take its seat.
-                if error.code in _NOT_WANTED:
+                if error.code in (*NOT_WANTED, "seat_taken"):
                     return
                 if error.code not in _OUTAGES:
                     raise

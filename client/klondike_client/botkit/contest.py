@@ -1,0 +1,91 @@
+"""A folder of bots on the same deals, and the files that come of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import count as counting
+from pathlib import Path
+
+from klondike_client.botkit import reports
+from klondike_client.botkit.bot_file import BotFile, bots_in
+from klondike_client.botkit.games import Deals
+from klondike_client.botkit.process import Terms
+from klondike_client.botkit.ranking import Record, ranking_csv, ranking_lines
+from klondike_client.botkit.referees import Referees
+from klondike_client.botkit.replays import replay_file
+from klondike_client.botkit.trial import play_all, progress
+from klondike_client.commands import CommandError
+from klondike_client.terminal import counted, printable
+from klondike_client.tournaments.output import save, say
+
+
+def hold_contest(
+    folder: Path, out: Path | None, terms: Terms, deals: Deals, count: int, jobs: int | None
+) -> None:
+    bots, modules = bots_in(folder)
+    for module in modules:
+        say([f"{module.path.name} is not entered: it is a module that a bot imports."], aside=True)
+    with _results_folder(out) as out, Referees(jobs) as referees:
+        records = play_all(referees, bots, terms, deals, count)
+        # Nothing is written until every bot has finished, as it would give the deals away.
+        save(out / "ranking.csv", ranking_csv(records))
+        title = f"{counted(len(bots), 'bot')} on {counted(count, 'random deal')} of {deals.preset}"
+        lines = [f"{title}, undo off, with the seed {deals.seed}", "", *ranking_lines(records), ""]
+        save(out / "ranking.txt", _text(lines))
+        for bot, record in zip(bots, records, strict=True):
+            if record.faults:
+                _save_report(out / "reports", bot, record, deals, terms)
+                lines += [bot.name, f"  {reports.summary(record.faults[0])}"]
+        _save_replays(out / "replays", referees, records, deals)
+    if any(record.faults for record in records):
+        lines += ["", f"Each bot that failed has a full report in {out / 'reports'}"]
+    say([*lines, f"Saved {out / 'ranking.csv'}, and a replay of each deal in {out / 'replays'}"])
+
+
+@contextmanager
+def _results_folder(wanted: Path | None) -> Iterator[Path]:
+    """Made before any game is played, and never one that holds earlier results."""
+    usual = (Path("results" if number == 1 else f"results-{number}") for number in counting(1))
+    out = wanted or next(path for path in usual if not path.exists())
+    try:
+        existed = out.exists()
+        out.mkdir(parents=True, exist_ok=True)
+        if any(out.iterdir()):
+            raise CommandError(f"{out} is not empty; give --out a new folder.")
+        (out / "replays").mkdir()
+    except OSError as error:
+        raise CommandError(f"Cannot make {out}: {error.strerror}; pass another --out.") from None
+    try:
+        yield out
+    except BaseException:
+        with suppress(OSError):
+            (out / "replays").rmdir()
+            if not existed:
+                out.rmdir()
+        raise
+
+
+def _save_report(folder: Path, bot: BotFile, record: Record, deals: Deals, terms: Terms) -> None:
+    lines = [f"{bot.name} failed on {len(record.faults)} of {counted(len(record.games), 'deal')}."]
+    for report in reports.fault_reports(bot, record.faults, deals, terms):
+        lines += ["", *report]
+    folder.mkdir(exist_ok=True)
+    save(folder / f"{bot.path.stem}.txt", _text(lines))
+
+
+def _save_replays(
+    folder: Path, referees: Referees, records: Sequence[Record], deals: Deals
+) -> None:
+    names, count = [record.name for record in records], len(records[0].games)
+    jobs = [
+        partial(replay_file, deals, number, names, [r.games[number - 1].moves for r in records])
+        for number in range(1, count + 1)
+    ]
+    with progress("Writing replays", count) as advance:
+        for index, content in referees.run(jobs):
+            save(folder / f"deal-{index + 1:0{len(str(count))}}.json", content)
+            advance()
+
+
+def _text(lines: Sequence[str]) -> bytes:
+    return "".join(f"{printable(line)}\n" for line in lines).encode()

@@ -1,0 +1,106 @@
+"""Games played offline, on a numbered series of deals."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from hashlib import sha256
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from klondike_client.botkit.bot_file import BotFile
+from klondike_client.botkit.circles import Circles
+from klondike_client.botkit.process import BotProcess, Fault, Terms
+from klondike_engine import PRESETS, Deal, Game, Move, Rules, View
+from klondike_engine.bots import Bot, new_bot
+from klondike_engine.game.cards import Card
+
+Ending: TypeAlias = Literal["won", "resigned", "no_moves", "circles", "fault"]
+Entrant: TypeAlias = BotFile | str
+"""Someone's bot, or the level of a house bot."""
+
+ENDINGS: dict[Ending, str] = {
+    "won": "won",
+    "resigned": "resigned",
+    "no_moves": "had no legal move",
+    "circles": "went round in circles",
+    "fault": "failed",
+}
+
+
+class Deals(NamedTuple):
+    seed: str
+    preset: str
+
+    @property
+    def rules(self) -> Rules:
+        """With undo, a bot could look under every card and then start again."""
+        return replace(PRESETS[self.preset], undo=False)
+
+    def deal(self, number: int) -> Deal:
+        text = f"klondike-contest-1 {number} {self.seed}"
+        return Deal.from_seed(sha256(text.encode(errors="replace")).digest())
+
+
+class Played(NamedTuple):
+    number: int
+    ending: Ending
+    foundation: int
+    """The best count reached."""
+    moves: list[Move]
+    fault: Fault | None = None
+    view: View | None = None
+    """What the bot was looking at when it did wrong. None if it was still loading."""
+
+
+def ending_of(view: View, circles: Circles) -> Ending | None:
+    """Why the bot is not to be asked for a move here."""
+    if view.won:
+        return "won"
+    if not view.stock and not view.legal_moves():
+        return "no_moves"
+    return "circles" if circles.going_round(view) else None
+
+
+def play_deal(
+    player: BotProcess | str,
+    deals: Deals,
+    number: int,
+    moved: Callable[[Move, list[Card], View], None] | None = None,
+) -> Played:
+    game, circles, moves = Game(deals.deal(number), deals.rules), Circles(), list[Move]()
+    view, bot = game.view, None
+    try:
+        bot = _seated(player, number)
+        while (ending := ending_of(view, circles)) is None and (move := bot(view)) is not None:
+            shown = game.play(move)
+            moves.append(move)
+            if moved:
+                moved(move, shown, view)
+    except Fault as fault:
+        seen = None if bot is None else view.copy()
+        return Played(number, "fault", view.best_foundation, moves, fault, seen)
+    return Played(number, ending or "resigned", view.best_foundation, moves)
+
+
+def play_deals(entrant: Entrant, terms: Terms, deals: Deals, numbers: range) -> Iterator[Played]:
+    with ExitStack() as stack:
+        player = (
+            entrant if isinstance(entrant, str) else stack.enter_context(BotProcess(entrant, terms))
+        )
+        for number in numbers:
+            yield play_deal(player, deals, number)
+
+
+def loading_faults(file: BotFile, terms: Terms) -> Iterator[Fault]:
+    with BotProcess(file, terms) as process:
+        try:
+            process.new_game(0)
+        except Fault as fault:
+            yield fault
+
+
+def _seated(player: BotProcess | str, number: int) -> Bot:
+    if isinstance(player, str):
+        return new_bot(player, number)
+    player.new_game(number)
+    return player

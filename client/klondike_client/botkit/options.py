@@ -1,0 +1,48 @@
+"""The flags and defaults that ``klondike bot`` and ``klondike contest`` share."""
+
+from typing import Annotated, Any, TypeAlias
+
+import typer
+
+from klondike_client.deal_files import preset_named
+from klondike_client.tournaments.times import parse_seconds
+from klondike_engine import PRESETS
+
+DEFAULT_SEED = "evaluation"
+MOVE_SECONDS = 2
+LOAD_SECONDS = 20
+MOST_DEALS = 100_000
+MOST_JOBS = 60
+"""Windows can wait for only so many pipes at once."""
+_LONGEST_LIMIT = 24 * 3600
+
+
+def _preset(name: str) -> str:
+    try:
+        preset_named(name)
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.") from None
+    return name.strip().lower()
+
+
+def _limit(text: str) -> float:
+    if not 0.001 <= (seconds := parse_seconds(text)) <= _LONGEST_LIMIT:
+        raise typer.BadParameter("give from 0.001 seconds to 24h.")
+    return seconds
+
+
+def _limit_option(about: str) -> Any:
+    return typer.Option(metavar="S", parser=_limit, help=about)
+
+
+Preset: TypeAlias = Annotated[
+    str, typer.Option(metavar="NAME", parser=_preset, help=f"The rules: {', '.join(PRESETS)}.")
+]
+MoveTime: TypeAlias = Annotated[float, _limit_option("Seconds that a bot has for each move.")]
+LoadTime: TypeAlias = Annotated[float, _limit_option("Seconds that a bot's file has to load.")]
+Jobs: TypeAlias = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=1, max=MOST_JOBS, help="Games at once; by default, one for each core."
+    ),
+]

@@ -1,0 +1,65 @@
+"""Several bots on the same deals, spread over the cores."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from math import ceil
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from klondike_client.botkit.bot_file import BotFile
+from klondike_client.botkit.games import Deals, Entrant, Played, loading_faults, play_deals
+from klondike_client.botkit.process import Terms
+from klondike_client.botkit.ranking import Record
+from klondike_client.botkit.referees import Referees
+
+_MOST_BATCHES = 16
+_SMALLEST_BATCH = 10
+
+
+def play_all(
+    referees: Referees, entrants: Sequence[Entrant], terms: Terms, deals: Deals, count: int
+) -> list[Record]:
+    records = [Record(entrant) for entrant in entrants]
+    numbers = range(1, count + 1)
+
+    # A file that cannot load is tried once rather than for every deal.
+    files = [(r, r.entrant) for r in records if isinstance(r.entrant, BotFile)]
+    for index, fault in referees.run([partial(loading_faults, file, terms) for _, file in files]):
+        files[index][0].games = [Played(number, "fault", 0, [], fault) for number in numbers]
+
+    # Which deals share a process must not depend on the cores, as imports outlive a game.
+    size = max(ceil(count / _MOST_BATCHES), _SMALLEST_BATCH)
+    playing = [record for record in records if not record.games]
+    batches = [
+        (r, numbers[start : start + size]) for start in range(0, count, size) for r in playing
+    ]
+    jobs = [partial(play_deals, record.entrant, terms, deals, batch) for record, batch in batches]
+    with progress("Playing", len(playing) * count) as advance:
+        for index, game in referees.run(jobs):
+            batches[index][0].games.append(game)
+            advance()
+    for record in records:
+        record.games.sort(key=lambda game: game.number)
+    return records
+
+
+@contextmanager
+def progress(doing: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, and elsewhere a line for each quarter."""
+    if sys.stderr.isatty():
+        columns = *Progress.get_default_columns(), MofNCompleteColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            yield partial(bar.advance, bar.add_task(doing, total=total))
+        return
+    done = 0
+
+    def advance() -> None:
+        nonlocal done
+        done += 1
+        if 4 * done // total > 4 * (done - 1) // total:
+            print(f"{doing}: {done} of {total}", file=sys.stderr, flush=True)
+
+    yield advance
