@@ -12,6 +12,7 @@ from klondike_server.service import Service
 from klondike_server.sockets.connection import Connection
 from klondike_server.sockets.door import Door
 from klondike_server.sockets.link import Link
+from klondike_server.sockets.outbox import Outbox
 from klondike_server.web.app import build_app
 from klondike_server.web.wire import HttpWire
 
@@ -24,7 +25,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             build_app(service),
             http=cast("Any", partial(HttpWire, limiter=service.limiter)),
-            ws=cast("Any", partial(Link, accept=self._accept, door=door)),
+            ws=cast("Any", partial(Link, accept=self._accept, door=door, outbox=Outbox())),
             lifespan="off",
             log_config=None,
             access_log=False,

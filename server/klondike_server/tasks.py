@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
@@ -19,9 +20,11 @@ class Tasks:
         task.add_done_callback(self._done)
 
     async def finish(self, seconds: float) -> None:
-        """Give the tasks a while to end by themselves."""
-        if self._running:
-            await asyncio.wait(self._running, timeout=seconds)
+        """Give the tasks, and those that they start, a while to end by themselves."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._running:
+                    await asyncio.wait(self._running)
 
     async def cancel(self) -> None:
         while self._running:

@@ -27,7 +27,7 @@ async def test_a_move_is_answered_only_once_it_is_stored(site):
     apply = store._apply
 
     async def held(batch):
-        if any(write.gate for write in batch.writes):
+        if batch.appends:
             arrived.set()
             await proceed.wait()
         return await apply(batch)

@@ -141,7 +141,7 @@ class View:
         """Every legal draw and card move. Undo and restart are not listed."""
         moves = list(self.table_moves())
         if self.drawn:
-            moves += self.placements(cast("Card", self.talon[self.drawn - 1]), WASTE)
+            moves += self.placements(self.talon[self.drawn - 1], WASTE)
         if self.drawn < len(self.talon) or (self.talon and self.may_recycle):
             moves.append(DRAW)
         return moves
@@ -159,8 +159,13 @@ class View:
                 if height:
                     yield from self.placements(card_of(height, suit), FOUNDATION)
 
-    def placements(self, card: Card, source: int, cards: int = 1) -> list[Move]:
-        """Where ``card`` could go from ``source``, as the first of a run of ``cards``."""
+    def placements(self, card: Card | None, source: int, cards: int = 1) -> list[Move]:
+        """Where ``card`` could go from ``source``, as the first of a run of ``cards``.
+
+        A card that a trial move turned up is None, and is not known to go anywhere.
+        """
+        if card is None:
+            return []
         moves = []
         if cards == 1 and self._fits_foundation(card):
             moves.append(TO_FOUNDATION[card])
@@ -332,7 +337,9 @@ class View:
         if not self.columns[target]:
             if not self._opens_column(card):
                 raise IllegalMove("Only a king may go to an empty column.")
-        elif (top := self.face_up(target)[-1]) not in PARENTS[card]:
+        elif (top := self.columns[target][-1]) not in PARENTS[card]:
+            if top is None:
+                raise IllegalMove("That column ends in a card that has not been seen.")
             if RANK[top] == 1:
                 raise IllegalMove(f"Nothing goes on {top} in a column.")
             colour = "black" if is_red(top) else "red"

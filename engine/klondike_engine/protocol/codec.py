@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast, get_args
 import msgpack
 import msgspec
 
-from klondike_engine.protocol.requests import Request
+from klondike_engine.protocol.requests import PlayMove, Request
 from klondike_engine.protocol.tolerance import convert_tolerantly
 from klondike_engine.protocol.updates import Update
 from klondike_engine.race.refusal import Refusal
@@ -29,7 +29,10 @@ def pack(value: object) -> bytes:
     return cast("bytes", msgpack.packb(msgspec.to_builtins(value)))
 
 
-MSGPACK = Encoding("klondike.v1.msgpack", True, pack, msgpack.unpackb)
+pack_quickly = msgspec.msgpack.Encoder().encode
+"""What ``pack`` gives, in a seventh of the time, for values with no bytes in them."""
+
+MSGPACK = Encoding("klondike.v1.msgpack", True, pack_quickly, msgpack.unpackb)
 JSON = Encoding("klondike.v1.json", False, msgspec.json.encode, msgspec.json.decode)
 ENCODINGS = {encoding.subprotocol: encoding for encoding in (MSGPACK, JSON)}
 
@@ -42,10 +45,18 @@ def by_tag(union: object) -> dict[Any, Any]:
 _REQUESTS = by_tag(Request)
 _UPDATES = by_tag(Update)
 _NESTS = (dict, list)
+_MAP_OF_FOUR = 0x84
+_read_request = msgspec.msgpack.Decoder(Request).decode
 
 
 def decode_request(frame: bytes | str, encoding: Encoding, nesting: int = NESTING) -> Request:
     """Parse what a client sent, or raise a Refusal that says what is wrong with it."""
+    if encoding.binary and isinstance(frame, bytes) and frame and frame[0] == _MAP_OF_FOUR:
+        try:
+            if isinstance(move := _read_request(frame), PlayMove):
+                return move
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            pass  # What follows is slower, and says what is wrong.
     kind, fields = _parse(frame, encoding, _unpack_request if encoding.binary else encoding.parse)
     # The moves, which are most messages, are spared the walk: a move's own fields are all flat.
     if (kind != "move" or len(fields) > 4) and nests_deeper(fields, nesting):

@@ -14,7 +14,10 @@ FORGET_SECONDS = 20.0
 
 
 class Audience:
+    __slots__ = ("_changed", "_elsewhere", "_here", "_race", "_store", "_telling", "total")
+
     def __init__(self, store: Store, race: str, changed: Callable[[], None]) -> None:
+        self.total = 0
         self._store = store
         self._race = race
         self._changed = changed
@@ -22,13 +25,9 @@ class Audience:
         self._elsewhere: dict[str, tuple[int, float]] = {}
         self._telling = False
 
-    @property
-    def total(self) -> int:
-        return self._here + sum(count for count, _ in self._elsewhere.values())
-
     def add(self, spectators: int) -> None:
         self._here += spectators
-        self._changed()
+        self._recount()
         self._tell_soon()
 
     def ask_others(self) -> None:
@@ -37,21 +36,24 @@ class Audience:
     def heard(self, headcount: Headcount) -> None:
         if headcount.process == self._store.process:
             return
-        before = self.total
         self._elsewhere[headcount.process] = (headcount.watching, time.monotonic())
         if headcount.asking and self._here:
             self._tell_soon()
-        if self.total != before:
-            self._changed()
+        self._recount()
 
     def keep_up(self) -> None:
         """Call this a few times within FORGET_SECONDS."""
-        before, oldest = self.total, time.monotonic() - FORGET_SECONDS
+        oldest = time.monotonic() - FORGET_SECONDS
         self._elsewhere = {p: heard for p, heard in self._elsewhere.items() if heard[1] > oldest}
-        if self.total != before:
-            self._changed()
+        self._recount()
         if self._here:
             self._tell_soon()
+
+    def _recount(self) -> None:
+        before = self.total
+        self.total = self._here + sum(count for count, _ in self._elsewhere.values())
+        if self.total != before:
+            self._changed()
 
     def _tell_soon(self) -> None:
         if not self._telling:

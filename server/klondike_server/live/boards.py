@@ -68,7 +68,7 @@ class Boards:
             self._on_screen[viewer] = players
 
     def send_moves(self, players: Iterable[str]) -> None:
-        for player in sorted(self._followed.keys() & players):
+        for player in sorted(self._followed.keys() & players) if self._followed else ():
             board = self._followed[player]
             if (played := board.advance()).moves:
                 broadcast = Broadcast(played)

@@ -1,7 +1,7 @@
 """Everyone connected to this process, and the news that is about them rather than about a race."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, KeysView, Sequence
 from typing import Protocol
 
 from klondike_engine.protocol.updates import Notice
@@ -21,6 +21,8 @@ class Visitor(Protocol):
 
     def ticket_changed(self) -> None: ...
 
+    def let_go(self) -> None: ...
+
 
 class Concourse:
     def __init__(
@@ -36,6 +38,14 @@ class Concourse:
     async def open(self) -> None:
         self._store.listen(keys.EVERYONE, self)
         await self._catch_up()
+
+    @property
+    def players(self) -> KeysView[str | None]:
+        """A live view; None stands for the spectators."""
+        return self._visitors.keys()
+
+    def visitors(self) -> list[Visitor]:
+        return [visitor for visitors in self._visitors.values() for visitor in visitors]
 
     def enter(self, visitor: Visitor, player: str | None) -> None:
         self._visitors[player].add(visitor)

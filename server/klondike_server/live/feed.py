@@ -76,9 +76,10 @@ class Feed:
 
     def rows(self, players: set[str] | None = None) -> list[Row]:
         trips = self.room.round_trips
+        race, tallies = self.race, self.tallies
         return [
-            frames.row(self.race, player, self.tallies[player], trips.get(player))
-            for player in self.race.players
+            frames.row(race, player, tallies[player], trips.get(player))
+            for player in race.players
             if players is None or player in players
         ]
 
@@ -104,6 +105,20 @@ class Feed:
         self._unfolded.add(player)
         if self._poll is None or not self.race.started:
             self.fold()
+
+    def moved(self, player: str) -> None:
+        """``log_grew``, for a live feed and a move just acknowledged: a frame that is due goes now,
+        so that it shares the ack's system call."""
+        tally = self.tallies[player]
+        for at, event in self.room.logs.seats[player][tally.version :]:
+            tally.apply(event, at)
+        self._changed_rows.add(player)
+        self._progress_changed = True
+        if self._flush is None:
+            if self._loop.time() >= self._sent_at + FRAME_SECONDS:
+                self.send_changes()
+            else:
+                self._schedule(urgent=False)
 
     def row_changed(self, player: str | None, *, urgent: bool = False) -> None:
         """None stands for the number watching."""

@@ -5,6 +5,7 @@ import secrets
 from contextlib import suppress
 
 from klondike_engine.protocol.codec import pack
+from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Dropped, Taken
 from klondike_server import keys
 from klondike_server.live.caches import Caches
@@ -18,8 +19,14 @@ SILENCE_MS = 15_000
 PUT_OFF_SECONDS = 4.0
 
 
-def new_holder(store: Store) -> str:
-    return f"{store.process}/{secrets.token_hex(4)}"
+def new_holder(store: Store, client: str | None) -> str:
+    """PROCESS/CONNECTION, and then /CLIENT if the client gave itself a name."""
+    return "/".join(filter(None, (store.process, secrets.token_hex(4), client)))
+
+
+def same_client(holder: str, other: str | None) -> bool:
+    client = holder.split("/", 2)[2:]
+    return bool(client) and client == (other or "").split("/", 2)[2:]
 
 
 def arrival(room: Room, player: str, holder: str) -> Write:
@@ -32,15 +39,19 @@ async def depart(room: Room, player: str, holder: str) -> None:
     """Show a seat as offline, if this is still who holds it."""
     tally, process = room.live.tallies[player], holder.partition("/")[0]
     unlisted = [(keys.held_seats(process), f"{room.race.id}/{player}")]
-    if tally.holder != holder and (tally.holder or "").startswith(process):
-        return  # A newer connection to the same process has the seat, and the listing.
-    if tally.holder == holder and tally.online and not room.race.over:
+    while tally.holder == holder and tally.online and not room.race.over:
         write = _write(room, player, Dropped())
         write.expect[keys.seat_log(room.race.id, player)] = tally.version
         write.unlisted = unlisted
         with suppress(Conflict):
             await room.store.commit(write)
-    else:
+            return
+        try:
+            await room.logs.catch_up_after(write)
+        except Refusal:
+            break
+    # A newer connection to the same process may have the seat, and with it the listing.
+    if tally.holder == holder or not (tally.holder or "").startswith(process):
         await room.store.commit(Write(unlisted=unlisted))
 
 
@@ -58,10 +69,13 @@ async def call_the_roll(store: Store, rooms: Caches[Room], process: str, claim: 
     index = keys.held_seats(process)
     for seat, _ in await store.page(index, 10**6):
         race, _, player = seat.partition("/")
-        async with rooms.visit(race) as room:
-            await room.logs.catch_up([player])
-            holder = room.live.tallies[player].holder or ""
-            await depart(room, player, holder if holder.startswith(process) else f"{process}/")
+        try:
+            async with rooms.visit(race) as room:
+                await room.logs.catch_up([player])
+                holder = room.live.tallies[player].holder or ""
+                await depart(room, player, holder if holder.startswith(process) else f"{process}/")
+        except Refusal:  # The race has expired.
+            await store.commit(Write(unlisted=[(index, seat)]))
     await store.commit(Write(claim=claim))
 
 

@@ -10,6 +10,7 @@ from klondike_engine.protocol.updates import Reaction
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.play_out import Line
 from klondike_engine.race.profile import Profile
+from klondike_engine.race.seat import SeatEvent
 from klondike_engine.race.state import Race
 from klondike_server import notices, stored
 from klondike_server.address import Address
@@ -105,6 +106,14 @@ class Room:
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if not self.logs.events or not self.logs.absorb(log, version, entries):
             self._catch_up_soon()
+
+    def moved(self, player: str, version: int, entries: list[tuple[int, SeatEvent]]) -> None:
+        """Moves that this process has stored, which need no decoding."""
+        known = self.logs.seats[player]
+        if len(known) == version:  # Otherwise a read has brought them already.
+            known += entries
+            for feed in self._feeds.values():
+                (feed.log_grew if feed.delay else feed.moved)(player)
 
     def missed(self) -> None:
         self._catch_up_soon()

@@ -1,38 +1,55 @@
 """A connection in a seat: it judges that player's moves, and answers once they are stored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeAlias
 
 from klondike_engine import View
+from klondike_engine.protocol.codec import pack_quickly
 from klondike_engine.protocol.requests import PlayMove
 from klondike_engine.protocol.updates import Ack, Reject
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Seat, SeatEvent
+from klondike_engine.race.seat import Moved, Seat, SeatEvent, ending
 from klondike_server import keys
+from klondike_server.counters import counted
 from klondike_server.live import frames, presence
 from klondike_server.live.room import Room
 from klondike_server.live.viewer import Outlet, Viewer
 from klondike_server.races.writes import seat_write
-from klondike_server.store import Conflict, Write
+from klondike_server.store import Append, Conflict, Reason, Write
+
+Then: TypeAlias = Callable[[Callable[[], Awaitable[None]] | None], None]
+"""Told that moves have been answered, or given the work that will answer them."""
 
 
 class Sitting(Viewer):
     """Its connection calls one method at a time, so the seat has one append in flight."""
 
     def __init__(
-        self, room: Room, outlet: Outlet, player: str, stood_up: Callable[[str], None]
+        self,
+        room: Room,
+        outlet: Outlet,
+        player: str,
+        client: str | None,
+        most_moves: int,
+        stood_up: Callable[[str], None],
     ) -> None:
         """``stood_up`` is given the preset if a quick match falls through."""
         super().__init__(room, room.live, outlet)
         self._stood_up = stood_up
         self.player = player
-        self._holder = presence.new_holder(room.store)
+        self._holder = presence.new_holder(room.store, client)
+        self._most_moves = most_moves
+        self._log = keys.seat_log(room.race.id, player)
         self.leaving = False
         """Its connection has asked to give up the seat, and need not be told that it has."""
         self._seat: Seat | None = None
         self._board_sent = False
         self._storing = False
         self._lost: Refusal | None = None
+        counted.seats += 1
 
     async def take(self) -> None:
         """Take the seat from whichever connection had it."""
@@ -40,7 +57,9 @@ class Sitting(Viewer):
         if not room.race.over:
             write = presence.arrival(room, self.player, self._holder)
             write.listed.append(listing)
-            await room.store.commit(write)
+            room.logs.require_uncompacted(write)
+            with suppress(Conflict):
+                await room.store.commit(write)
         await room.logs.catch_up([self.player])
         if room.race.over or self.player not in room.race.players:
             # The write that unlists a seat may have come just before the one that listed it.
@@ -57,8 +76,42 @@ class Sitting(Viewer):
         self.close()
         await presence.depart(self.room, self.player, self._holder)
 
-    async def play(self, moves: Sequence[PlayMove]) -> None:
-        """Answer each move, in order. Those accepted are stored together, or not at all."""
+    def play(self, moves: Sequence[PlayMove], then: Then) -> bool:
+        """Answer each move, in order. Those accepted are stored together, or not at all.
+
+        Whether that takes a while, in which case ``then`` is called.
+        """
+        log: list[SeatEvent] = []
+        answers = [self._judge(move, log, False) for move in moves]
+        if not log:
+            self._answer(answers)
+            return False
+        if ending(log[-1]):
+            self._seat = None
+            then(partial(self._play_in_full, moves))
+            return True
+        room, self._storing = self.room, True
+        version = self.feed.tallies[self.player].version
+
+        def appended(at: int, refused: Reason | None) -> None:
+            self._storing = False
+            if refused:
+                self._seat = None
+                then(partial(self._play_in_full, moves))
+                return
+            try:
+                counted.moves += len(log)
+                self._answer(answers)
+                room.moved(self.player, version, [(at, event) for event in log])
+            finally:
+                then(None)
+
+        entries = [pack_quickly(event) for event in log]
+        room.store.append(Append(room.channel, self._log, version, entries), appended)
+        return True
+
+    async def _play_in_full(self, moves: Sequence[PlayMove]) -> None:
+        """Judge moves afresh, for a write that does more than append or that met a conflict."""
         shut = False
         while True:
             log: list[SeatEvent] = []
@@ -66,9 +119,14 @@ class Sitting(Viewer):
             if not log or not (conflict := await self._store(log)):
                 break
             shut = conflict.reason == "gate"
+        counted.moves += sum(isinstance(event, Moved) for event in log)
+        self._answer(answers)
+
+    def _answer(self, answers: list[Ack | Reject]) -> None:
         for answer in answers:
             self.outlet.send(answer)
-        self._send_first_board()
+        if not self._board_sent:
+            self._send_first_board()
 
     async def stop(self) -> None:
         """Stopping when the game is already over for this seat is harmless."""
@@ -112,10 +170,16 @@ class Sitting(Viewer):
         elif self.player not in race.players:
             gone = Refusal("not_seated", "You no longer have a seat in this race.")
             self.close(None if self.leaving else gone)
-        elif not race.over and self.feed.tallies[self.player].holder != self._holder:
+        elif not race.over and (holder := self.feed.tallies[self.player].holder) != self._holder:
+            if presence.same_client(self._holder, holder):
+                # The client gave up on a stalled server, whose write has only now arrived.
+                why = "An earlier connection of yours took the seat; join again."
+                self.close(Refusal("unavailable", why))
+                return
             self.close(Refusal("seat_taken", "You have taken this seat in another tab or device."))
 
     def close(self, why: Refusal | None = None) -> None:
+        counted.seats -= self._lost is None
         self._lost = self._lost or why or commands.not_seated()
         if self.room.sittings.get(self.player) is self:
             del self.room.sittings[self.player]
@@ -129,6 +193,10 @@ class Sitting(Viewer):
             moved = seat.repeat(request.seq, request.move)
             if moved is None:
                 self._check_open(shut)
+                if len(seat.history) >= self._most_moves:
+                    counted.refusals["moves_per_game"] += 1
+                    why = f"A game takes at most {self._most_moves:,} moves; stop to be ranked."
+                    raise Refusal("too_many_moves", why)
                 log += seat.move(request.seq, request.move)
                 moved = seat.history[-1]
         except Refusal as refusal:

@@ -1,7 +1,13 @@
-"""One client's requests, carried out one at a time in the order they were sent."""
+"""One client's requests, carried out one at a time in the order they were sent.
+
+Moves and pings are nearly all of them, and are spared the task that each of the others gets.
+"""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import cast
 
 from websockets.frames import CloseCode
 
@@ -23,6 +29,7 @@ EXCESS_BEFORE_REST, REST_SECONDS = 128, 0.05
 Each kilobyte of a large frame counts as a refusal."""
 
 _CLAIMS = (requests.Join, requests.Rematch, requests.Queue)
+"""Carried out late, these would take the seat from the connection that replaces a lost one."""
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +41,7 @@ class Connection:
         "_excess",
         "_gone",
         "_link",
+        "_pressed",
         "_rested_at",
         "_service",
         "_visitor",
@@ -46,7 +54,7 @@ class Connection:
         self._visitor = Visitor(service, link, self._requeue)
         # A list, because an empty deque takes 600 bytes and most backlogs are empty.
         self._backlog: list[Request | Refusal] = []
-        self._working = self._gone = False
+        self._working = self._gone = self._pressed = False
         self._rested_at = 0.0
         """When its allowance of messages will be whole again."""
         self._excess = self._backlog_kb = 0
@@ -63,60 +71,86 @@ class Connection:
             self._backlog_kb += kilobytes
             self._excess += kilobytes
         if len(self._backlog) > MAX_BACKLOG or self._backlog_kb > MAX_BACKLOG_KB:
+            self._pressed = True
             self._link.set_busy(True)
-        self._work_soon()
+
+    def proceed(self) -> None:
+        backlog = self._backlog
+        while not self._working:
+            if self._visitor.dismissed:
+                backlog.clear()
+            if not backlog:
+                self._backlog_kb = 0
+            if self._pressed:
+                self._pressed = (
+                    len(backlog) >= MAX_BACKLOG // 2 or self._backlog_kb > MAX_BACKLOG_KB
+                )
+                self._link.set_busy(self._pressed)
+            if not backlog and self._gone:
+                self._working = True
+                self._service.requests.start(self._visitor.depart())
+            elif not backlog or (self._link.congested and not self._gone):
+                return  # While the link is congested, answers would only pile up unread.
+            elif self._excess >= EXCESS_BEFORE_REST:
+                self._excess = 0
+                self._then(partial(asyncio.sleep, REST_SECONDS))
+            else:
+                try:
+                    self._begin(backlog[0])
+                except Exception:
+                    self._fail()
 
     def drained(self) -> None:
         self._service.tasks.start(self._visitor.skip_forward())
-        self._work_soon()
+        self.proceed()
 
     def lost(self) -> None:
         self._gone = True
-        # Carried out late, these would take the seat from the connection that replaces this one.
-        for place, request in enumerate(self._backlog):
-            if isinstance(request, _CLAIMS):
-                del self._backlog[place:]
-                break
-        self._work_soon()
+        self.proceed()
 
     def _requeue(self, preset: str) -> None:
         if not self._gone:
             self._backlog.append(Requeue(preset))
-            self._work_soon()
+            self.proceed()
 
-    def _work_soon(self) -> None:
-        if not self._working:
-            self._working = True
-            self._service.requests.start(self._work())
+    def _begin(self, request: Request | Refusal) -> None:
+        if isinstance(request, PlayMove):
+            self._play(request.race)
+            return
+        del self._backlog[0]
+        if isinstance(request, requests.Ping):
+            self._pace(request)
+            self._visitor.ping(request)
+        else:
+            self._then(partial(self._answer, request))
 
-    async def _work(self) -> None:
-        backlog, link = self._backlog, self._link
+    def _then(self, work: Callable[[], Awaitable[None]] | None) -> None:
+        """Go on to the next request, once this work is done."""
+        self._working = work is not None
+        if work is None:
+            self.proceed()
+        else:
+            self._service.requests.start(self._finish(work))
+
+    async def _finish(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
-            # While the link is congested, answers would only pile up unread.
-            while backlog and (self._gone or not link.congested):
-                await self._answer(backlog.pop(0))
-                if self._visitor.dismissed:
-                    backlog.clear()
-                if self._excess >= EXCESS_BEFORE_REST:
-                    self._excess = 0
-                    await asyncio.sleep(REST_SECONDS)
-                if not backlog:
-                    self._backlog_kb = 0
-                if len(backlog) < MAX_BACKLOG // 2 and self._backlog_kb <= MAX_BACKLOG_KB:
-                    link.set_busy(False)
-            if self._gone:
-                await self._visitor.depart()
-        finally:
-            self._working = False
+            await work()
+        except Exception:
+            self._fail()
+        self._then(None)
+
+    def _fail(self) -> None:
+        # What this connection believes is now in doubt; a new one starts from the logs.
+        logger.exception("A request failed.")
+        error = Error("internal", "The server failed; reconnect to carry on.")
+        self._visitor.dismiss(error, CloseCode.INTERNAL_ERROR)
 
     async def _answer(self, request: Request | Refusal) -> None:
-        if self._visitor.dismissed:
+        if self._visitor.dismissed or (self._gone and isinstance(request, _CLAIMS)):
+            self._backlog.clear()
             return
         race = request.race if isinstance(request, AboutRace) else None
         try:
-            if isinstance(request, PlayMove):
-                await self._play(self._run_of_moves(request))
-                return
             self._pace(request)
             if isinstance(request, Refusal):
                 raise request
@@ -130,11 +164,6 @@ class Connection:
                 self._visitor.dismiss(error, CloseCode.TRY_AGAIN_LATER)
             else:
                 self._link.send(error)
-        except Exception:
-            # What this connection believes is now in doubt; a new one starts from the logs.
-            logger.exception("A %s request failed.", type(request).__name__)
-            error = Error("internal", "The server failed; reconnect to carry on.", race)
-            self._visitor.dismiss(error, CloseCode.INTERNAL_ERROR)
 
     def _pace(self, request: Request | Refusal) -> None:
         try:
@@ -145,30 +174,20 @@ class Connection:
                 raise
             self._excess += 1
 
-    def _run_of_moves(self, first: PlayMove) -> list[PlayMove]:
-        moves = [first]
-        for move in self._backlog:
-            if not isinstance(move, PlayMove) or move.race != first.race:
-                break
-            moves.append(move)
-            if len(moves) == MAX_MOVES_AT_ONCE:
-                break
-        del self._backlog[: len(moves) - 1]
-        return moves
-
-    async def _play(self, moves: list[PlayMove]) -> None:
-        limiter, visitor = self._service.limiter, self._visitor
-        allowed = limiter.allow_moves(visitor.player or self._link.address, len(moves))
-        within = moves if allowed == len(moves) else moves[:allowed]
+    def _play(self, race: str) -> None:
+        """The run of moves at the head of the backlog, which are judged and stored together."""
+        backlog, limiter, visitor = self._backlog, self._service.limiter, self._visitor
+        run, most = 1, min(len(backlog), MAX_MOVES_AT_ONCE)
+        while run < most and isinstance(move := backlog[run], PlayMove) and move.race == race:
+            run += 1
+        allowed = limiter.allow_moves(visitor.player or self._link.address, run)
+        moves = cast("list[PlayMove]", backlog[: allowed or run])
+        del backlog[: len(moves)]
         try:
-            if within:
-                await visitor.sitting(moves[0].race).play(within)
+            if not allowed:
+                self._excess += run
+                raise limiter.too_fast("moves_per_player")
+            self._working = visitor.sitting(race).play(moves, self._then)
         except Refusal as refusal:
-            self._reject(within, refusal)
-        if within is not moves:
-            self._excess += len(moves) - allowed
-            self._reject(moves[allowed:], limiter.too_fast("moves_per_player"))
-
-    def _reject(self, moves: list[PlayMove], why: Refusal) -> None:
-        for move in moves:
-            self._link.send(Reject(move.race, move.seq, why.code, why.message))
+            for refused in moves:
+                self._link.send(Reject(race, refused.seq, refusal.code, refusal.message))

@@ -14,7 +14,8 @@ from uvicorn.server import ServerState
 from websockets.exceptions import NegotiationError
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
-from websockets.protocol import State
+from websockets.protocol import Protocol as Parser
+from websockets.protocol import Side, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
@@ -25,6 +26,8 @@ from klondike_server.counters import counted
 from klondike_server.limits.limiter import OverLimit
 from klondike_server.live.viewer import Broadcast
 from klondike_server.sockets.door import Door
+from klondike_server.sockets.framing import BINARY, TEXT, framed, least_size, short_message
+from klondike_server.sockets.outbox import Outbox
 
 PATH = "/ws"
 CONGESTED_BYTES = 128 * 1024
@@ -42,6 +45,9 @@ _FIRST_OF_MESSAGE = (Opcode.TEXT, Opcode.BINARY)
 class Receiver(Protocol):
     def received(self, frame: bytes | str) -> None: ...
 
+    def proceed(self) -> None:
+        """That was all that had arrived."""
+
     def drained(self) -> None:
         """The link is no longer congested."""
 
@@ -51,12 +57,14 @@ class Receiver(Protocol):
 class Link(asyncio.Protocol):
     __slots__ = (
         "_accept",
+        "_answering",
         "_busy",
         "_connections",
         "_dismissed",
         "_door",
         "_fragments",
-        "_loop",
+        "_open",
+        "_outbox",
         "_paused",
         "_protocol",
         "_receiver",
@@ -65,6 +73,7 @@ class Link(asyncio.Protocol):
         "_text",
         "_timer",
         "_transport",
+        "_unparsed",
         "_unsent",
         "address",
         "congested",
@@ -75,41 +84,56 @@ class Link(asyncio.Protocol):
         self,
         *,
         accept: Callable[["Link"], Receiver],
-        door: Door | None = None,
+        door: Door,
+        outbox: Outbox,
         server_state: ServerState,
         **_: object,
     ) -> None:
-        if door is None:
-            owner: Any = accept
-            service = owner.args[0] if hasattr(owner, "args") else owner.__self__._service
-            door = Door(service.limiter, service.address)
         self.address = ""
         """What its limits are counted against."""
         self.encoding = JSON
         self.congested = False
         self._accept = accept
         self._door = door
+        self._outbox = outbox
         self._connections = cast("set[Any]", server_state.connections)
-        self._loop = asyncio.get_running_loop()
-        self._protocol = ServerProtocol(
-            select_subprotocol=_choose, max_size=door.limits.frame_bytes
-        )
+        self._protocol: Parser | None = ServerProtocol(select_subprotocol=_choose)
+        """None while it is open and between messages, when a new one would know as much."""
+        self._unparsed = 0
+        """No fewer than the bytes that the protocol holds of a frame that is not yet whole."""
         self._receiver: Receiver | None = None
-        self._fragments = bytearray()
-        self._text = False
+        self._fragments: bytearray | None = None
         self._unsent: list[bytes] = []
+        self._open = self._text = self._answering = False
         self._busy = self._paused = self._dismissed = False
         self._silent_periods = self._scraps = 0
-        self._timer = self._loop.call_later(PING_SECONDS, self._check_alive)
+        self._timer = asyncio.get_running_loop().call_later(PING_SECONDS, self._check_alive)
 
     def send(self, message: Update) -> None:
-        self._queue(self._frame(message))
+        if self._open:
+            self._unsent.append(self._frame(message))
+            if not self._answering:
+                self._answering = True
+                self._outbox.add(self, answering=True)
 
     def share(self, broadcast: Broadcast) -> None:
         frame = broadcast.frames.get(self.encoding.binary)
         if frame is None:
             frame = broadcast.frames[self.encoding.binary] = self._frame(broadcast.message)
-        self._queue(frame)
+        if self._open:
+            if not self._unsent:
+                self._outbox.add(self, answering=False)
+            self._unsent.append(frame)
+
+    def flush(self) -> None:
+        """One system call for all that there is to say."""
+        self._answering = False
+        if unsent := self._unsent:
+            self._unsent = []
+            if not self._transport.is_closing():
+                self._transport.write(b"".join(unsent))
+                if self.congested and self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                    self._transport.abort()
 
     def set_busy(self, busy: bool) -> None:
         """Stop reading while the receiver has a backlog."""
@@ -123,8 +147,8 @@ class Link(asyncio.Protocol):
     def close(self, code: CloseCode, reason: str) -> None:
         """Whatever the peer sends from now on is ignored."""
         self._dismissed = True
-        if self._protocol.state is State.OPEN:
-            self._protocol.send_close(code, reason)
+        if self._open:
+            self._parser().send_close(code, reason)
             self._send_protocol_data()
 
     def shutdown(self) -> None:
@@ -143,7 +167,7 @@ class Link(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
         self._timer.cancel()
-        self._protocol.state = State.CLOSED
+        self._open = False
         if self._receiver is not None:
             counted.sockets -= 1
             self._door.release(self.address)
@@ -151,14 +175,15 @@ class Link(asyncio.Protocol):
             self._receiver = None
 
     def data_received(self, data: bytes) -> None:
-        self._silent_periods = 0
-        self._protocol.receive_data(data)
-        for event in self._protocol.events_received():
-            if isinstance(event, Frame):
-                self._frame_received(event)
-            elif isinstance(event, Request):
-                self._handshake(event)
-        self._send_protocol_data()
+        self._silent_periods = start = 0
+        while self._protocol is None and (found := short_message(data, start)):
+            self._text = data[start] == TEXT
+            message, start = found
+            self._message_received(message)
+        if start < len(data):
+            self._parse(data[start:])
+        if self._receiver is not None:
+            self._receiver.proceed()
 
     def pause_writing(self) -> None:
         self.congested = True
@@ -170,88 +195,93 @@ class Link(asyncio.Protocol):
         if self._receiver is not None:
             self._receiver.drained()
 
-    def _handshake(self, request: Request) -> None:
+    def _parser(self) -> Parser:
+        if self._protocol is None:
+            self._protocol = Parser(Side.SERVER, max_size=self._door.limits.frame_bytes)
+        return self._protocol
+
+    def _parse(self, data: bytes) -> None:
+        protocol = self._parser()
+        protocol.receive_data(data)
+        self._unparsed += len(data)
+        for event in protocol.events_received():
+            if isinstance(event, Frame):
+                self._unparsed -= least_size(event)
+                self._frame_received(event)
+            elif isinstance(event, Request):
+                self._handshake(cast("ServerProtocol", protocol), event)
+        self._send_protocol_data()
+
+    def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
+        self._unparsed = 0  # uvicorn hands over the request and nothing after it.
         if request.path.partition("?")[0] == PATH:
-            response = self._protocol.accept(request)
+            response = protocol.accept(request)
         else:
-            response = self._protocol.reject(HTTPStatus.NOT_FOUND, f"The WebSocket is at {PATH}.\n")
+            response = protocol.reject(HTTPStatus.NOT_FOUND, f"The WebSocket is at {PATH}.\n")
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             peer = self._transport.get_extra_info("peername")
             try:
                 self.address = self._door.admit(peer[0] if peer else "", request.headers)
             except Refusal as refusal:
-                response = self._turn_away(refusal)
-        self._protocol.send_response(response)
+                response = _turn_away(protocol, refusal)
+        protocol.send_response(response)
         self._send_protocol_data()
-        if self._protocol.state is State.OPEN:
-            self.encoding = ENCODINGS.get(self._protocol.subprotocol or "", JSON)
+        if self._open:
+            self.encoding = ENCODINGS.get(protocol.subprotocol or "", JSON)
             self._receiver = self._accept(self)
             counted.sockets += 1
-
-    def _turn_away(self, refusal: Refusal) -> Response:
-        wait = refusal.retry_after if isinstance(refusal, OverLimit) else None
-        status = HTTPStatus.FORBIDDEN if wait is None else HTTPStatus.TOO_MANY_REQUESTS
-        response = self._protocol.reject(status, f"{refusal.message}\n")
-        if wait is not None:
-            response.headers["Retry-After"] = str(wait)
-        return response
 
     def _frame_received(self, frame: Frame) -> None:
         if frame.opcode not in _FIRST_OF_MESSAGE:
             self._scraps += 1
             if self._scraps == MAX_SCRAPS:
                 counted.refusals["scraps"] += 1
-                self._protocol.fail(CloseCode.POLICY_VIOLATION, "too many pings or fragments")
+                self._parser().fail(CloseCode.POLICY_VIOLATION, "too many pings or fragments")
                 self._dismissed = True
             if frame.opcode is not Opcode.CONT:
                 return  # The protocol answers pings and closes by itself.
-        if self._dismissed or self._receiver is None:
-            return
         if frame.opcode is not Opcode.CONT:
             self._text = frame.opcode is Opcode.TEXT
-        if frame.fin and not self._fragments:
-            message = bytes(frame.data)
-        else:
-            self._fragments += frame.data
-            if not frame.fin:
-                return
-            message, self._fragments = bytes(self._fragments), bytearray()
+        message = self._fragments or bytearray()
+        message += frame.data
+        self._fragments = None if frame.fin else message
+        if frame.fin:
+            self._message_received(bytes(message))
+
+    def _message_received(self, message: bytes) -> None:
+        if self._dismissed or self._receiver is None:
+            return
         try:
             content = message.decode() if self._text else message
         except UnicodeDecodeError:
-            self._protocol.fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+            self._dismissed = True
+            self._parser().fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+            self._send_protocol_data()
         else:
             self._receiver.received(content)
 
     def _frame(self, message: Update) -> bytes:
-        opcode = Opcode.BINARY if self.encoding.binary else Opcode.TEXT
-        return Frame(opcode, self.encoding.encode(message)).serialize(mask=False)
-
-    def _queue(self, frame: bytes) -> None:
-        if self._protocol.state is State.OPEN:
-            if not self._unsent:
-                self._loop.call_soon(self._write)
-            self._unsent.append(frame)
-
-    def _write(self) -> None:
-        """One system call for all that a turn of the loop had to say."""
-        unsent, self._unsent = self._unsent, []
-        if unsent and not self._transport.is_closing():
-            self._transport.write(b"".join(unsent))
-            if self.congested and self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-                self._transport.abort()
+        encoding = self.encoding
+        return framed(BINARY if encoding.binary else TEXT, encoding.encode(message))
 
     def _send_protocol_data(self) -> None:
-        if not (chunks := self._protocol.data_to_send()):
+        if (protocol := self._protocol) is None:
+            return
+        self._open = protocol.state is State.OPEN
+        if self._open and not self._unparsed and self._fragments is None:
+            self._protocol = None
+        if not (chunks := protocol.data_to_send()):
             return
         self._unsent += chunks
-        self._write()
-        if self._protocol.close_expected():
+        self.flush()
+        if protocol.close_expected():
             # An empty chunk asks for a half-close, so that the peer can still read why.
             if b"" in chunks and not self._transport.is_closing():
                 self._transport.write_eof()
             self._timer.cancel()
-            self._timer = self._loop.call_later(CLOSE_SECONDS, self._transport.abort)
+            self._timer = asyncio.get_running_loop().call_later(
+                CLOSE_SECONDS, self._transport.abort
+            )
 
     def _regulate(self) -> None:
         pause = self._busy or self.congested
@@ -266,10 +296,19 @@ class Link(asyncio.Protocol):
         if self._silent_periods > 2:
             self._transport.abort()
             return
-        self._timer = self._loop.call_later(PING_SECONDS, self._check_alive)
-        if self._silent_periods == 2 and self._protocol.state is State.OPEN:
-            self._protocol.send_ping(b"")
+        self._timer = asyncio.get_running_loop().call_later(PING_SECONDS, self._check_alive)
+        if self._silent_periods == 2 and self._open:
+            self._parser().send_ping(b"")
             self._send_protocol_data()
+
+
+def _turn_away(protocol: ServerProtocol, refusal: Refusal) -> Response:
+    wait = refusal.retry_after if isinstance(refusal, OverLimit) else None
+    status = HTTPStatus.FORBIDDEN if wait is None else HTTPStatus.TOO_MANY_REQUESTS
+    response = protocol.reject(status, f"{refusal.message}\n")
+    if wait is not None:
+        response.headers["Retry-After"] = str(wait)
+    return response
 
 
 def _choose(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:

@@ -144,12 +144,10 @@ class Visitor:
         return sitting
 
     async def carry_out(self, request: Request) -> None:
-        if not isinstance(request, requests.Hello | requests.Ping):
+        if not isinstance(request, requests.Hello):
             self._check_greeted()
             self._count(request)
         match request:
-            case PlayMove():
-                await self.sitting(request.race).play([request])
             case requests.Hello():
                 await self._hello(request)
             case requests.Join(race):
@@ -189,8 +187,8 @@ class Visitor:
                 await self._queue(preset, front=isinstance(request, Requeue))
             case requests.Unqueue():
                 await self._unqueue()
-            case requests.Ping():
-                self._ping(request)
+            case PlayMove() | requests.Ping():
+                raise TypeError("its connection answers this without waiting")
             case _:
                 assert_never(request)
 
@@ -262,7 +260,9 @@ class Visitor:
             await room.command(lambda state: commands.join(state, player))
             if race in self._viewers:
                 self._viewers[race].close()
-            self._viewers[race] = sitting = Sitting(room, self._link, player, self._requeue)
+            most = self._service.limits.moves_per_game
+            sitting = Sitting(room, self._link, player, self._client, most, self._requeue)
+            self._viewers[race] = sitting
             await sitting.take()
 
     async def _leave(self, race: str) -> None:
@@ -359,7 +359,7 @@ class Visitor:
         self._reacted_at = time.monotonic()
         self._service.store.announce(race, pack(notices.Reacted(sitting.player, reaction)))
 
-    def _ping(self, ping: requests.Ping) -> None:
+    def ping(self, ping: requests.Ping) -> None:
         store = self._service.store
         self._link.send(Pong(ping.sent, store.now))
         if ping.round_trip is None or time.monotonic() - self._measured_at < NOTICE_SECONDS:

@@ -29,7 +29,7 @@ from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Receipt, W
 
 KEYS = "klondike:"
 REPLY_SECONDS = 5
-_STAMP_BYTES = 6
+STAMP_BYTES = 6
 _SCRIPT = (files(__package__) / "commit.lua").read_bytes()
 _SCRIPT_HASH = sha1(_SCRIPT, usedforsecurity=False).hexdigest()
 
@@ -90,10 +90,6 @@ class RedisStore(Store):
             if int(str(version).partition(".")[0]) < 7:
                 raise StoreError(f"{self._place} is version {version}; 7 or later is needed.")
             found = await self._redis.set(f"{KEYS}format", FORMAT, nx=True, get=True)
-            if found and not found.isdigit():
-                raise StoreError(
-                    f"{self._place} holds an unfinished restore; run klondike-server restore again."
-                )
             check_format(int(found or FORMAT), self._place)
         except (RedisError, OSError, TypeError, StoreError) as error:
             await self._disconnect()
@@ -145,7 +141,7 @@ class RedisStore(Store):
                 together.lrange(f"{KEYS}log:{log}", version, -1)
             found = await together.execute()
         return [
-            [(int.from_bytes(entry[:_STAMP_BYTES]), entry[_STAMP_BYTES:]) for entry in entries]
+            [(int.from_bytes(entry[:STAMP_BYTES]), entry[STAMP_BYTES:]) for entry in entries]
             for entries in found
         ]
 

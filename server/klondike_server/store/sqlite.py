@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from klondike_server.store.sqlite_file import format_of
 from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
 from klondike_server.store.write import FOREVER, Append, Batch, Claim, Entry, Reason, Receipt, Write
 
@@ -80,6 +81,8 @@ class SqliteStore(Store):
             ) from None
 
     def _open_database(self) -> None:
+        # Before anything opens it for writing, which would fold a crashed server's log into it.
+        check_format(format_of(self._directory / DATABASE) or FORMAT, str(self._directory))
         # The database holds the deals of running races, so other users may not read it.
         self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         # An open transaction on a file of its own is a lock that every system frees on a crash.

@@ -301,6 +301,8 @@ class Store(ABC):
 
 
 def check_format(found: int, place: str) -> None:
+    if found < 0:
+        raise StoreError(f"{place} holds an unfinished restore; run klondike-server restore again.")
     if found != FORMAT:
         raise StoreError(
             f"{place} holds data of format {found}, and this version reads format {FORMAT};"
