@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import signal
 import sys
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
@@ -47,7 +48,6 @@ def run(journey: Journey) -> None:
             "This needs a terminal, with nothing redirected and TERM not set to dumb."
             " Over ssh or in a container, pass -t. A program can play with klondike bot."
         )
-    # Standard error has the locale's encoding, even where it says that it can escape the rest.
     look = Look.of(Console().color_system, sys.stderr.encoding, no_color="NO_COLOR" in os.environ)
     stage = Stage(journey, look)
     stage.run()
@@ -171,6 +171,9 @@ class Stage(App[None]):
     def on_mount(self) -> None:
         self._travelling = asyncio.create_task(self._travel())
         self.set_interval(_TICK_SECONDS, self.redraw_soon)
+        if not self.is_headless and sys.platform != "win32":
+            # Or the terminal would be left without its cursor, and reporting the mouse.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._quit)
 
     async def on_unmount(self) -> None:
         if self._travelling is not None:
@@ -195,6 +198,11 @@ class Stage(App[None]):
             with self._ending_on_failure():
                 self.page.mouse_down(self.canvas.target_at(*event.screen_offset), event.button)
             self.redraw()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.page is not None and event.button:
+            self.page.mouse_drag(*event.screen_offset)
+            self.redraw_soon()
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         (x, y), now = event.screen_offset, time.monotonic()
@@ -222,12 +230,16 @@ class Stage(App[None]):
         return self.size.width < LEAST_WIDTH or self.size.height < LEAST_HEIGHT
 
     def _press(self, key: str) -> None:
-        if key.lower() == QUIT:
-            self._quit()
-        elif self.page is not None and not self.page.outcome.done() and not self._too_small:
-            with self._ending_on_failure():
-                self.page.press(key)
-            self.redraw_soon()
+        page = None if self._too_small or not self.page or self.page.outcome.done() else self.page
+        with self._ending_on_failure():
+            if key.lower() != QUIT:
+                if page is not None:
+                    page.press(key)
+            elif page and not page.dialog and (question := page.before_quitting()):
+                page.ask(question)
+            else:
+                self._quit()
+        self.redraw_soon()
 
     def _quit(self) -> None:
         if self._travelling is not None:

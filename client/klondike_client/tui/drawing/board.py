@@ -33,6 +33,8 @@ class Size(NamedTuple):
 
 # The longest column needs 14 rows: 13 cards, under a count of those face down.
 SIZES = (Size(12, 7, 38), Size(10, 5, 26), Size(8, 3, 0), Size(6, 3, 0), Size(5, 3, 0))
+_FAN_STEP = 4
+"""An edge, and the longest label."""
 
 
 def size_for(width: int, height: int) -> Size:
@@ -88,21 +90,16 @@ class BoardDrawing:
             draw_slot(self.canvas, area, "↻" if view.talon and view.may_recycle else "")
 
     def _waste(self, area: Area) -> None:
-        cards = self.view.waste[-self.view.rules.draw :]
-        step = min(4 + self.canvas.look.outlined, self._size.pitch // 2)
-        if step < 3 + self.canvas.look.outlined:
-            # There is room to read only one card under the top one.
-            cards, step = cards[-2:], 4
-        self._offer(area._replace(width=area.width + step * max(len(cards) - 1, 0)), WASTE)
+        room = 1 + self._size.pitch // _FAN_STEP
+        cards = self.view.waste[-min(self.view.rules.draw, room) :]
+        self._offer(area._replace(width=area.width + _FAN_STEP * max(len(cards) - 1, 0)), WASTE)
         if not cards:
             draw_slot(self.canvas, area)
         for place, card in enumerate(cards):
-            fanned = area._replace(x=area.x + place * step)
+            fanned = area._replace(x=area.x + place * _FAN_STEP)
             draw_face(self.canvas, fanned, card, held=self._is_held(WASTE, len(cards) - 1 - place))
-            if place < len(cards) - 1 and not self.canvas.look.outlined:
-                # Only its corner is to be read; a line parts it from the next.
-                for y in range(area.y, area.bottom):
-                    self.canvas.put(fanned.x + step - 1, y, "│" * (step > 3), self.canvas.look.slot)
+            if place and not self.canvas.look.outlined:
+                self.canvas.put_lines(fanned, [("▏", self.canvas.look.slot)] * area.height)
 
     def _foundation(self, area: Area, pile: Pile) -> None:
         self._offer(area, pile)

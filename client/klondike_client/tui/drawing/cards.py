@@ -33,6 +33,7 @@ def draw_back(canvas: Canvas, area: Area, label: str = "") -> None:
     look = canvas.look
     if look.outlined:
         draw_outline(canvas, area, look.back, inside="░")
+        canvas.put(area.x + 1, area.y, "░" * (area.width - 2))
     else:
         canvas.fill(area, look.back)
         canvas.put(area.x, area.y, "▔" * area.width)
@@ -50,14 +51,14 @@ def draw_face(canvas: Canvas, area: Area, card: Card | None, *, held: bool = Fal
     if card is None:
         canvas.put_centred(area.below(area.height // 2), "…")
         return
-    label, inset = card_label(card), int(look.outlined)
+    label = card_label(card)
     # Without colour, the red cards are the ones in reverse.
     index = style + (look.chosen if look.monochrome and is_red(card) else look.strong)
-    canvas.put(area.x + inset, area.y, label, index)
+    canvas.put(area.x + 1, area.y, label, index)
     if area.height >= 3:
         _draw_middle(canvas, area, card, style)
-    if area.height >= (5 if look.outlined else 3):
-        canvas.put_right(area.right - inset, area.bottom - 1, label, index)
+    if area.height >= 5:
+        canvas.put_right(area.right - 1, area.bottom - 1, label, index)
 
 
 def _draw_middle(canvas: Canvas, area: Area, card: Card, style: Style) -> None:

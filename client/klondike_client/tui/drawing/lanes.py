@@ -12,6 +12,7 @@ PANEL_WIDTH = 22
 
 def draw_name(canvas: Canvas, area: Area, name: str, label: str, style: Style | None) -> None:
     """The name is cut short, and never its label."""
+    label = label and f"({label})"
     room = area.width - (len(label) + 1 if label else 0)
     end = canvas.put(area.x, area.y, name, style, room)
     canvas.put(end + 1, area.y, label, canvas.look.faint)
@@ -47,11 +48,13 @@ def draw_lane(canvas: Canvas, area: Area, lane: Lane, label: str = "") -> None:
     draw_bar(canvas, Area(area.x, area.y + 1, end - area.x, 1), lane.row.foundation, style)
 
 
-def draw_panel(canvas: Canvas, area: Area, lanes: list[Lane], me: str | None, label: str) -> None:
-    """Beside a board. ``me`` is always among those shown, with this label."""
+def draw_panel(
+    canvas: Canvas, area: Area, lanes: list[Lane], player: str | None, label: str = ""
+) -> None:
+    """Beside a player's board. They are always among those shown, with this label."""
     pitch = 3 if 3 * len(lanes) <= area.height else 2
-    shown = in_view(lanes, me, (area.height - (2 * len(lanes) > area.height)) // pitch)
+    shown = in_view(lanes, player, (area.height - (2 * len(lanes) > area.height)) // pitch)
     for index, lane in enumerate(shown):
-        draw_lane(canvas, area.below(index * pitch), lane, label * (lane.racer.id == me))
+        draw_lane(canvas, area.below(index * pitch), lane, label * (lane.racer.id == player))
     if more := len(lanes) - len(shown):
         canvas.put(area.x, area.y + len(shown) * pitch, f"and {more} more", canvas.look.faint)

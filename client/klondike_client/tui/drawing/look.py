@@ -7,8 +7,8 @@ from rich.style import Style
 
 from klondike_client.terminal import printable
 
-_SIGNS = "♠♥♣♦╭╮╰╯─│╔╗╚╝═║░▔█━·…↑↓←→↻›‹✓"  # noqa: RUF001
-_STAND_INS = str.maketrans(_SIGNS, "SHCD..''-|####=#/ ##-~^v<>O><*")
+_SIGNS = "♠♥♣♦╭╮╰╯─│╔╗╚╝═║░▔▏█━·…↑↓←→↻›‹✓"  # noqa: RUF001
+_STAND_INS = str.maketrans(_SIGNS, "SHCD..''-|####=#/ |##-~^v<>O><*")
 _HOLLOW = str.maketrans("♥♦", "♡♢")
 # Terminals disagree on how wide these make an emoji, which would shift the rest of the line.
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d\ufe0e\ufe0f"))
@@ -21,7 +21,7 @@ class Look(NamedTuple):
 
     outlined: bool = True
     """Whether cards are drawn by their edges, rather than as blocks of colour."""
-    encoding: str = "utf-8"
+    ascii_only: bool = False
     monochrome: bool = False
     text: Style = _style("default on default")
     bar: Style = _style("default on default")
@@ -40,7 +40,7 @@ class Look(NamedTuple):
     @classmethod
     def of(cls, color_system: str | None, encoding: str, *, no_color: bool) -> Self:
         """``color_system`` is as Rich names it."""
-        look = cls(encoding=encoding if _can_write(_SIGNS + "♡♢", encoding) else "ascii")
+        look = cls(ascii_only=not _can_write(_SIGNS + "♡♢", encoding))
         if no_color or color_system is None:
             bold, plain = _style("bold"), Style()
             return look._replace(monochrome=True, accent=bold, warning=bold, back=plain, red=plain)
@@ -66,7 +66,7 @@ class Look(NamedTuple):
     def spell(self, text: str) -> str:
         """As it can safely be written to this terminal."""
         text = printable(text[:_LONGEST_TEXT]).translate(_JOINERS)
-        if self.encoding == "ascii":
+        if self.ascii_only:
             plain = (normalize("NFD", sign)[0] for sign in text.translate(_STAND_INS))
             return "".join(plain).encode("ascii", "replace").decode()
         return text.translate(_HOLLOW) if self.monochrome else text

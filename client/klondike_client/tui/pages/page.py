@@ -32,6 +32,7 @@ class Dialog(NamedTuple):
 
 class Page:
     title = "Klondike Race"
+    quits_by_key = True
 
     def __init__(self) -> None:
         self.outcome: asyncio.Future[str] = asyncio.get_running_loop().create_future()
@@ -55,6 +56,10 @@ class Page:
         """How things stand, for when there is no message."""
         return ""
 
+    def before_quitting(self) -> Dialog | None:
+        """For a page on which a slip of the finger would cost something."""
+        return None
+
     def catch_up(self) -> None:
         """Called whenever something may have changed, before drawing."""
 
@@ -62,6 +67,9 @@ class Page:
         self._scrolled += _SCROLLS.get(key, 0)
 
     def mouse_down(self, target: Target | None, button: int) -> None:
+        pass
+
+    def mouse_drag(self, x: int, y: int) -> None:
         pass
 
     def mouse_up(self, target: Target | None, again: bool) -> None:
@@ -139,8 +147,9 @@ class Page:
         keys = Area(1, height - 1, width - 2, 1)
         canvas.fill(Area(0, keys.y, width, 1), look.bar)
         if self.dialog is None:
-            _draw_keys(canvas, keys._replace(width=keys.width - 7), self.choices())
-            _draw_keys(canvas, Area(keys.right - 6, keys.y, 6, 1), [Choice(QUIT, "quit")])
+            _draw_keys(canvas, keys._replace(width=keys.width - 8), self.choices())
+            way_out = [Choice(QUIT, "quit")] * self.quits_by_key
+            _draw_keys(canvas, Area(keys.right - 6, keys.y, 6, 1), way_out)
         else:
             _draw_dialog(canvas, self.dialog)
 
@@ -156,6 +165,8 @@ class Waiting(Page):
 
 class Prompt(Page):
     """Behind the field that an answer is typed into. It ends with the answer."""
+
+    quits_by_key = False
 
     def __init__(self, question: str) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ from klondike_client.following import Following
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line
 from klondike_client.tui.drawing.lanes import draw_panel
 from klondike_client.tui.field import lanes_of
-from klondike_client.tui.pages.page import Choice, Dialog
+from klondike_client.tui.pages.page import QUIT, Choice, Dialog
 from klondike_client.tui.pages.table import Table, split
 from klondike_client.tui.seated import Seated
 from klondike_client.tui.words import clock, ordinal, outcome, race_title, with_card_labels
@@ -62,6 +62,11 @@ class RaceTable(Table):
         if own and self.playing and lanes[0].row.status == "won":
             return super().banner() or f"{lanes[0].racer.name} has finished."
         return super().banner() or self._seat.notice or ""
+
+    def before_quitting(self) -> Dialog | None:
+        # Its key lies between three that are in constant use.
+        text = ["Your seat is kept, and the clock runs on."]
+        return Dialog("Quit?", text, [Choice(QUIT, "quit")]) if self.playing else None
 
     def ways_out(self) -> list[Choice]:
         stop = Choice("y", "stop", lambda: self.attempt(self._seat.stop()))

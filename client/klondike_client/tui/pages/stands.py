@@ -72,13 +72,13 @@ class Stands(Page):
             area = area._replace(width=area.width - PANEL_WIDTH)
             self._room = min(max(area.width // _LEAST_BOARD, 1), _MOST_BOARDS)
             panel = Area(area.right, area.y + 1, PANEL_WIDTH, area.height - 1)
-            draw_panel(canvas, panel, lanes, self._shown[0], "←")
+            draw_panel(canvas, panel, lanes, self._shown[0])
         width, views = area.width // self._room, self._watch.views
         for lane in lanes:
             if (player := lane.racer.id) not in self._shown:
                 continue
             share = Area(area.x + self._shown.index(player) * width, area.y, width, area.height)
-            share = share.centred(size_for(width - 2, area.height - 2).width)
+            share = share.centred(size_for(width - 2 * (self._room > 1), area.height - 2).width)
             draw_lane(canvas, share._replace(width=share.width - 1), lane)
             if player in views:
                 BoardDrawing(canvas, share.below(2), checked(views[player])).draw()

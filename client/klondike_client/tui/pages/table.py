@@ -7,6 +7,7 @@ from typing import TypeAlias
 from klondike_client.tui.choices import finishing_moves, is_turning, safe_moves
 from klondike_client.tui.drawing.board import BoardDrawing, size_for
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line, Target
+from klondike_client.tui.drawing.cards import draw_face
 from klondike_client.tui.drawing.lanes import PANEL_WIDTH
 from klondike_client.tui.hand import Hand, StillTurning
 from klondike_client.tui.pages.help import help_choice
@@ -45,6 +46,8 @@ class Table(Page):
         self._waiting: deque[Gesture] = deque()
         """Gestures that came before a card that they need, so that typing ahead is safe."""
         self._pressed: Spot | None = None
+        self._pointer: tuple[int, int] | None = None
+        """Where a card has been dragged to."""
         self._advice = ""
         self._advised: Spot | None = None
         self._finish: tuple[object, list[Move]] = (None, [])
@@ -57,6 +60,9 @@ class Table(Page):
         view, hand = self._sitting.view, self._hand
         held = hand.held or self._advised
         BoardDrawing(canvas, area, view, True, held, hand.takers(view)).draw()
+        if self._pointer and hand.held:
+            (x, y), card = self._pointer, liftable(view, hand.held.pile)[hand.held.depth]
+            draw_face(canvas, Area(max(x - 3, 0), y, 7, 3), card, held=True)
 
     def figures(self, canvas: Canvas) -> list[Line]:
         view, passes = self._sitting.view, self._sitting.view.rules.passes
@@ -134,8 +140,11 @@ class Table(Page):
             self._pressed = target
             hand.hold(target if cards[target.depth] else None)
 
+    def mouse_drag(self, x: int, y: int) -> None:
+        self._pointer = (x, y) if self._pressed else None
+
     def mouse_up(self, target: Target | None, again: bool) -> None:
-        pressed, self._pressed = self._pressed, None
+        pressed, self._pressed, self._pointer = self._pressed, None, None
         if pressed is None:
             super().mouse_up(target, again)
         elif not isinstance(target, Spot) or target.pile == STOCK:
@@ -149,6 +158,9 @@ class Table(Page):
             self._let_go()
 
     def catch_up(self) -> None:
+        if (held := self._hand.held) and held.depth >= len(liftable(self._sitting.view, held.pile)):
+            # The server has had its own word on the position.
+            self._let_go()
         while self._waiting and self.playing:
             try:
                 moves = self._waiting[0](self._sitting.view)
