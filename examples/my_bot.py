@@ -11,6 +11,6 @@ def worth(view, move):
     if move.card in view.waste:  # Bring a card into play.
         return 2
     for column, hidden in enumerate(view.face_down):
-        if view.face_up(column)[:1] == [move.card] and hidden:
-            return 2 + hidden  # Turn a card, in the deepest column first.
+        if view.face_up(column)[:1] == [move.card] and (hidden or move.card[0] != "K"):
+            return 2 + hidden  # Turn a card, deepest column first, or make room for a king.
     return 0

@@ -128,6 +128,7 @@ async def _play_to_the_end(bot: Contender, client: Client, feed: TournamentFeed)
         if feed.entrant and feed.entrant.status in _DUE_TO_CHECK_IN:
             with suppress(Refused):  # Check-in may not be open yet.
                 await feed.check_in()
+                say([f"{client.name} has checked in."])
         with suppress(TimeoutError):
             await asyncio.wait_for(feed.until(lambda: done() or called()), _CHECK_IN_EVERY)
 
