@@ -48,15 +48,17 @@ async def _serve(
     from klondike_server.service import Service
 
     store = store_at(settings.place, serving=True)
-    async with Service(
+    service = Service(
         store, settings.address, searchers, settings.deal_stock, settings.limits, settings.retention
-    ) as service:
+    )
+    # Building it is slow, and the races' clock runs from the moment the store opens.
+    server = Server(service, lambda: on_ready(key))
+    async with service:
         service.metrics.key = settings.metrics_key
         service.tasks.start(sample_lag_forever())
         service.tasks.start(summarise_forever())
         if crew is not None:
             service.tasks.start(service.metrics.answer_siblings_forever(crew))
-        server = Server(service, lambda: on_ready(key))
 
         def stop(*_: object) -> None:
             server.should_exit = True

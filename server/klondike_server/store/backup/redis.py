@@ -20,12 +20,11 @@ from klondike_server.store.backup.chunks import (
     batched,
 )
 from klondike_server.store.backup.redis_copy import Copy
-from klondike_server.store.redis import KEYS
+from klondike_server.store.redis import KEYS, STAMP_BYTES
 from klondike_server.store.redis_console import console, name_of
 from klondike_server.store.sqlite_file import UNFINISHED
 from klondike_server.store.store import FORMAT, StoreError, check_format
 
-STAMP_BYTES = 6
 _FORMAT, _RESTORER = f"{KEYS}format", f"{KEYS}restorer"
 
 

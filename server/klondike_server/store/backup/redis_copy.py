@@ -21,7 +21,7 @@ from klondike_server.store.redis_console import REPLY_SECONDS
 from klondike_server.store.store import StoreError
 
 KEYS_AT_ONCE = 200
-CATCH_UPS = 4
+LAST_LOOKS = 4
 ATTEMPTS = 30
 PAUSE_MS = 500
 """The longest that writes are held, even if this process dies."""
@@ -65,9 +65,10 @@ class Copy:
             self._take_at_rest()
             return
         changed = self._read(self._every_key())
-        for _ in range(CATCH_UPS):
-            if len(changed) > KEYS_AT_ONCE:
-                changed = self._read(changed)
+        while (behind := len(changed)) > KEYS_AT_ONCE:
+            changed = self._read(changed)
+            if len(changed) > behind / 2:
+                break  # What is left is always changing: the seats of running races.
         for attempt in range(ATTEMPTS):
             if self._finish(changed, pausing=attempt > 0):
                 return
@@ -114,7 +115,7 @@ class Copy:
         queued = self._queue(changed)
         with self._writes_held(pausing):
             # Queueing is slow and EXEC is quick, so this leaves one round trip for bad luck.
-            for _ in range(CATCH_UPS):
+            for _ in range(LAST_LOOKS):
                 if not (fresh := self._changes() - changed):
                     break
                 queued += self._queue(fresh)
