@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 
 from klondike_engine.race.profile import Profile
 from klondike_engine.race.refusal import Refusal
@@ -41,6 +42,7 @@ from klondike_server.workers import Workers
 
 FAREWELL_SECONDS = 2.0
 """How long requests under way get to finish when the server stops."""
+VISITORS_AT_ONCE = 500
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +97,8 @@ class Service:
         await self.concourse.open()
         await self.sweeper.begin()
         self.store.work(self._run_job)
-        self.tasks.start(self._keep_guests_forever())
+        self.tasks.start(_every(self.players.visit_seconds, self.keep_guests))
+        self.tasks.start(_every(self.linger_ms / 10_000, self.let_go))
         self.tasks.start(presence.put_off_roll_call_forever(self.store))
         self.tasks.start(self.halls.sweep_forever())
         self.tasks.start(self.rooms.sweep_forever())
@@ -118,12 +121,12 @@ class Service:
 
     def _new_sweeper(self) -> Sweeper:
         keep, races = self.retention, RaceExpiry(self.store, self.players)
-        people = PeopleExpiry(self.store, self.players, self.careers, self.concourse._visitors)
+        people = PeopleExpiry(self.store, self.players, self.careers, self.concourse.players)
         return Sweeper(
             self.store,
             {
-                "lobbies": Rule(keep.lobbies, races.abandon),
-                "games": Rule(keep.games, races.abandon),
+                "lobbies": Rule(keep.lobbies, races.lobby),
+                "games": Rule(keep.games, races.game),
                 "logs": Rule(keep.logs, races.compact),
                 "races": Rule(keep.races, races.erase),
                 "tournaments": Rule(keep.tournaments, people.tournament),
@@ -132,10 +135,15 @@ class Service:
             },
         )
 
-    async def _keep_guests_forever(self) -> None:
-        while True:
-            await asyncio.sleep(self.players.visit_seconds)
-            await self.players.keep_all([p for p in self.concourse._visitors if p is not None])
+    async def keep_guests(self) -> None:
+        await self.players.keep_all([p for p in self.concourse.players if p is not None])
+
+    async def let_go(self) -> None:
+        """Have idle connections drop the ended races that they follow."""
+        for number, visitor in enumerate(self.concourse.visitors(), 1):
+            visitor.let_go()
+            if number % VISITORS_AT_ONCE == 0:
+                await asyncio.sleep(0)
 
     async def _run_job(self, claim: Claim) -> None:
         try:
@@ -177,3 +185,9 @@ class Service:
                 await self.sweeper.run(kind, claim)
             case _:
                 logger.warning("Leaving the job %s to a newer server.", claim.job)
+
+
+async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        await work()

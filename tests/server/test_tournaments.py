@@ -352,3 +352,19 @@ async def test_the_log_holds_settings_as_they_were_checked(site):
     }
     tiny = {"players": 4, "seconds": 100, "settings": {"time_limit": 5e-324}}
     assert (await site.call("POST", "/api/tournament-plans", json=tiny)).status_code == 400
+
+
+async def test_a_large_event_described_aside_reads_as_one_described_at_once(site, monkeypatch):
+    monkeypatch.setattr("klondike_server.tournaments.hall.MOST_ROWS_AT_ONCE", 0)
+    event = await Event.create(site, "ABCD", format="swiss", manual_rounds=True)
+    await event.act("start")
+    await event.act("rename", entrant=event.ids["A"], name="Alpha")
+    await event.entrant("A", name="Alpha")
+    await event.until(lambda p: [row["state"] for row in p["matches"].values()] == ["called"] * 2)
+    aside = await site.get(event.path)
+    monkeypatch.undo()
+    at_once = await site.get(event.path)
+    assert event.follower.all("tournament")[0]["full"]
+    for rows in ("entrants", "matches"):
+        assert aside[rows] == at_once[rows]
+        assert event.picture()[rows] == {row["id"]: row for row in at_once[rows]}

@@ -9,6 +9,7 @@ from klondike_engine.community.careers import Career, Form, Raced
 from klondike_engine.protocol import community as bodies
 from klondike_engine.protocol.bodies import Page
 from klondike_engine.race.profile import told_apart
+from klondike_engine.race.ranking import Placing
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import rows
@@ -18,7 +19,7 @@ from klondike_server.community import daily
 from klondike_server.community.careers import SLOWEST, TIE_BITS, Careers, day_number
 from klondike_server.community.ghosts import Ghosts, unknown_ghost
 from klondike_server.live.caches import Caches
-from klondike_server.players import Players
+from klondike_server.players import ANONYMOUS, Players
 from klondike_server.races.archive import cursor, paged
 from klondike_server.races.logs import read_races
 from klondike_server.store import Store
@@ -166,8 +167,11 @@ class Pages:
         return list((await read_races(self._store, self._players, ids)).values())
 
     async def _people(self, players: Iterable[str]) -> dict[str, bodies.Person]:
-        profiles = told_apart(await self._players.profiles(players))
-        return {player: bodies.Person(player, p.name, p.bot) for player, p in profiles.items()}
+        found = await self._players.profiles(players)
+        return {
+            player: bodies.Person(player, p.name, p.bot, deleted=found[player] is ANONYMOUS)
+            for player, p in told_apart(found).items()
+        }
 
     async def _tournament_places(self, player: str, *, own: bool) -> list[bodies.TournamentPlace]:
         places = []
@@ -190,9 +194,14 @@ def _attempt(race: Race, person: bodies.Person, *, open_to_all: bool) -> bodies.
     if placing is None:
         return bodies.Attempt(person, "stopped" if race.over else "playing", None, 0, 0, None, link)
     place = placing.place if race.kind == "ghost" else None
+    status, level = placing.status, _is_dead_heat(placing)
     return bodies.Attempt(
-        person, placing.status, placing.time, placing.foundation, placing.moves, place, link
+        person, status, placing.time, placing.foundation, placing.moves, place, link, level
     )
+
+
+def _is_dead_heat(placing: Placing) -> bool:
+    return placing.place == 1 and placing.decided_by == "tie"
 
 
 def _preset_record(career: Career, preset: str) -> bodies.PresetRecord:
@@ -228,4 +237,5 @@ def _history_row(raced: Raced, people: dict[str, bodies.Person], form: Form) -> 
         rating=raced.rating and (raced.rating[0].points, raced.rating[1].points),
         flagged=raced.flagged,
         voided=raced.race in form.voided,
+        dead_heat=_is_dead_heat(placing),
     )

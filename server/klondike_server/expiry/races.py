@@ -1,13 +1,14 @@
 """What becomes of races: abandoned ones are ended, ended ones compacted, and old ones erased."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from msgspec.structs import replace
 
 from klondike_engine.race import commands
 from klondike_engine.race.events import Joined
 from klondike_engine.race.seat import Dropped, Moved, Taken
-from klondike_engine.race.state import Race
+from klondike_engine.race.state import Phase, Race
 from klondike_server import keys
 from klondike_server.community.ghosts import ghost_id
 from klondike_server.expiry.ages import drop_age
@@ -24,9 +25,12 @@ class RaceExpiry:
         self._store = store
         self._players = players
 
-    async def abandon(self, race: str, cutoff: int) -> Verdict:
-        """For a lobby, or a game without a time limit."""
-        return await self._judge(race, cutoff, self._abandon)
+    async def lobby(self, race: str, cutoff: int) -> Verdict:
+        return await self._judge(race, cutoff, partial(self._abandon, "lobby"))
+
+    async def game(self, race: str, cutoff: int) -> Verdict:
+        """One without a time limit."""
+        return await self._judge(race, cutoff, partial(self._abandon, "running"))
 
     async def compact(self, race: str, cutoff: int) -> Verdict:
         """A cancelled race has nothing to keep, and is erased instead."""
@@ -41,9 +45,9 @@ class RaceExpiry:
         logs = RaceLogs(self._store, self._players, race)
         return await judge(logs, cutoff) if await logs.read() else Write()
 
-    async def _abandon(self, logs: RaceLogs, cutoff: int) -> Verdict:
+    async def _abandon(self, phase: Phase, logs: RaceLogs, cutoff: int) -> Verdict:
         race = logs.race
-        if not commands.can_be_abandoned(race):
+        if race.phase != phase or not commands.can_be_abandoned(race):
             return Write()
         await logs.read(race.players)
         entries = [entry for log in logs.seats.values() for entry in log]

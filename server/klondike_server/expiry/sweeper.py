@@ -33,6 +33,7 @@ class Sweeper:
     def __init__(self, store: Store, rules: Mapping[Kind, Rule]) -> None:
         self._store = store
         self._rules = rules
+        self._sweeping = {kind: asyncio.Lock() for kind in rules}
 
     async def begin(self) -> None:
         """Sweep at once: the settings may have changed since the jobs were last put off."""
@@ -49,10 +50,11 @@ class Sweeper:
         seconds = self._rules[kind].seconds
         if seconds is None:
             return LONGEST_WAIT_MS
-        cutoff = self._store.confirmed_now - milliseconds(seconds)
-        members = await oldest(self._store, kind, AT_ONCE)
-        due = [member for member, since in members if since <= cutoff]
-        await asyncio.gather(*(self._expire(kind, member, cutoff) for member in due))
+        async with self._sweeping[kind]:
+            cutoff = self._store.confirmed_now - milliseconds(seconds)
+            members = await oldest(self._store, kind, AT_ONCE)
+            due = [member for member, since in members if since <= cutoff]
+            await asyncio.gather(*(self._expire(kind, member, cutoff) for member in due))
         if len(due) == AT_ONCE:
             return 0
         wait = members[0][1] - cutoff if members else milliseconds(seconds)

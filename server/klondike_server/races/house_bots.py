@@ -81,8 +81,8 @@ class HouseBots:
         async def decide(record: bytes, write: Write) -> bytes:
             if record:
                 return record
-            race = room.race
-            if race.over or bot not in race.players or not await self._store.record(deal):
+            erased, race = not await self._store.record(deal), room.race
+            if erased or race.over or bot not in race.players:
                 return pack([])
             level = race.players[bot].level or ""
             line = await self._workers.run(searches.bot_line, room.deal, race.settings.rules, level)

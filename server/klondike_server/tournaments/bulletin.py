@@ -1,8 +1,7 @@
 """Telling a tournament's followers what has changed: a snapshot each, then changed rows."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -29,18 +28,21 @@ def changes(old: TournamentUpdate, new: TournamentUpdate) -> TournamentUpdate:
     )
 
 
+class Subject(Protocol):
+    seconds_to_describe: float
+
+    async def read_names(self) -> None: ...
+
+    def describe_at_once(self) -> TournamentUpdate | None: ...
+
+    async def describe(self) -> TournamentUpdate: ...
+
+
 class Bulletin:
-    def __init__(
-        self,
-        prepare: Callable[[], Awaitable[None]],
-        describe: Callable[[], TournamentUpdate],
-        store: Store,
-        tasks: Tasks,
-    ) -> None:
+    def __init__(self, subject: Subject, store: Store, tasks: Tasks) -> None:
         self.followers: dict[Outlet, bool] = {}
         """For each, whether it missed a frame while congested, and so needs a new snapshot."""
-        self._prepare = prepare
-        self._describe = describe
+        self._subject = subject
         self._store = store
         self._tasks = tasks
         self._shown: TournamentUpdate | None = None
@@ -49,10 +51,14 @@ class Bulletin:
 
     def greet(self, outlet: Outlet) -> None:
         """Call this when the names are known. The snapshot is what the next changes build on."""
-        if self._shown is None or (self._outdated and not self.followers):
-            self._shown, self._outdated = self._describe(), False
+        if self._outdated and not self.followers:
+            self._shown = self._subject.describe_at_once()
+            self._outdated = False
         self.followers[outlet] = False
-        outlet.send(replace(self._shown, now=self._store.now, date=self._store.date))
+        if self._shown is None:
+            self.changed()  # The event is large, and the next frame will be whole.
+        else:
+            outlet.send(replace(self._shown, now=self._store.now, date=self._store.date))
 
     def changed(self) -> None:
         self._outdated = True
@@ -63,15 +69,19 @@ class Bulletin:
     async def _send_while_outdated(self) -> None:
         try:
             while self._outdated and self.followers:
-                await self._prepare()
-                began = time.thread_time()
-                old, self._shown, self._outdated = self._shown, self._describe(), False
-                broadcast = Broadcast(changes(old, self._shown) if old else self._shown)
-                for outlet, behind in self.followers.items():
-                    if behind or outlet.congested:
-                        self.followers[outlet] = True
-                    else:
-                        outlet.share(broadcast)
-                await asyncio.sleep(max(FRAME_SECONDS, (time.thread_time() - began) / LOOP_SHARE))
+                await self._subject.read_names()
+                self._outdated = False
+                self._publish(await self._subject.describe())
+                rest = self._subject.seconds_to_describe / LOOP_SHARE
+                await asyncio.sleep(max(FRAME_SECONDS, rest))
         finally:
             self._sending = False
+
+    def _publish(self, new: TournamentUpdate) -> None:
+        old, self._shown = self._shown, new
+        broadcast = Broadcast(changes(old, new) if old else new)
+        for outlet, behind in self.followers.items():
+            if behind or outlet.congested:
+                self.followers[outlet] = True
+            else:
+                outlet.share(broadcast)

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.protocol.tournaments import TournamentUpdate
@@ -17,6 +19,10 @@ from klondike_server.players import Players
 from klondike_server.store import Conflict, Entry, Store, Write
 from klondike_server.tasks import Chore, Tasks
 from klondike_server.tournaments.bulletin import Bulletin
+from klondike_server.tournaments.scribe import Describing, Scribe
+
+MOST_ROWS_AT_ONCE = 300
+"""Entrants and matches. An event with more is described by the scribe."""
 
 
 def unknown_tournament() -> Refusal:
@@ -46,7 +52,9 @@ class Hall:
             raise unknown_tournament()
         self.channel = keys.tournament_log(tournament)
         self.profiles: dict[str, Profile] = {}
-        self.bulletin = Bulletin(self.read_names, self.describe, store, tasks)
+        self.bulletin = Bulletin(self, store, tasks)
+        self.seconds_to_describe = 0.0
+        self._scribe = Scribe()
         self._store = store
         self._players = players
         self._address = address
@@ -95,11 +103,33 @@ class Hall:
                 if self._version == write.expect[self.channel]:
                     raise Refusal("unknown_tournament", "The server's store has lost this event.")
 
-    def describe(self) -> TournamentUpdate:
-        """Call this straight after ``catch_up``, when every name is known."""
-        t, address = self.tournament, self._address
-        url, now = address.tournament_url(t.id), self._store.now
-        return rows.describe(t, self.profiles, url, address.local_only, now, self._store.date)
+    def describe_at_once(self) -> TournamentUpdate | None:
+        """None if the event is too large for that. Call this when every name is known."""
+        t = self.tournament
+        if len(t.entrants) + len(t.ties) > MOST_ROWS_AT_ONCE:
+            return None
+        began = time.thread_time()
+        description = self._describing()(t)
+        self.seconds_to_describe = time.thread_time() - began
+        return description
+
+    async def describe(self) -> TournamentUpdate:
+        await self.read_names()
+        if (description := self.describe_at_once()) is None:
+            description = await self._scribe.write(self._describing())
+            self.seconds_to_describe = self._scribe.seconds
+        return description
+
+    def _describing(self) -> Describing:
+        address, store = self._address, self._store
+        return partial(
+            rows.describe,
+            profiles=dict(self.profiles),
+            url=address.tournament_url(self.tournament.id),
+            local_only=address.local_only,
+            now=store.now,
+            date=store.date,
+        )
 
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if log == self.channel and not self._absorb(version, entries):
@@ -132,6 +162,7 @@ class Hall:
             else:
                 self.tournament = Tournament.fold([(at, event)])
             self._version += 1
+            self._scribe.note(at, event)
             self.bulletin.changed()
         return True
 

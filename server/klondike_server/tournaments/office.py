@@ -93,7 +93,7 @@ class Office:
     async def describe(self, code: str) -> TournamentUpdate:
         async with self._halls.visit(typed_code(code)) as hall:
             await hall.catch_up()
-            return hall.describe()
+            return await hall.describe()
 
     async def organiser(self, code: str, key: str) -> int:
         async with self._halls.visit(code) as hall:
