@@ -43,7 +43,9 @@ class SqlitePlace(Place):
 
     def everything(self):
         with closing(sqlite3.connect(self.directory / DATABASE)) as db:
-            tables = ("entries", "records", "members", "gates", "jobs")
+            # A server's own chores move by themselves.
+            jobs = "jobs WHERE job NOT LIKE 'roll-call/%' AND job NOT LIKE 'sweep/%'"
+            tables = ("entries", "records", "members", "gates", jobs)
             return repr([db.execute(f"SELECT * FROM {table}").fetchall() for table in tables])
 
 
