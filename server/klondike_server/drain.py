@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
@@ -15,7 +16,9 @@ ANSWER_SECONDS = 0.5
 GOODBYE_SECONDS = 0.3
 LOOK_SECONDS = 0.5
 STRANDED_LOOKS = 4
-"""Looks are counted rather than timed, so a process that was paused does not blame its store."""
+LATE_SECONDS = 0.1
+"""A look this late does not count: a process that is paused or overloaded cannot judge its store,
+and sending its clients away would only add to the load."""
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +27,7 @@ class Drain:
     def __init__(self, service: Service, connections: Callable[[], Collection[object]]) -> None:
         self._service = service
         self._connections = connections
+        self._looks_without_store = 0
 
     async def run(self) -> None:
         """Answer what has been asked, hand back the jobs, and close every socket with 1012."""
@@ -47,17 +51,19 @@ class Drain:
     async def watch_store_forever(self) -> None:
         """Cut off from a store that others reach, a server would answer pings and pass on no news,
         and its players would miss their games."""
-        looks = 0
         while True:
+            due = time.monotonic() + LOOK_SECONDS
             await asyncio.sleep(LOOK_SECONDS)
-            looks = 0 if self._service.store.available else looks + 1
-            if looks >= STRANDED_LOOKS:
+            if self._service.store.available:
+                self._looks_without_store = 0
+            elif time.monotonic() - due < LATE_SECONDS:
+                self._looks_without_store += 1
                 for link in self._links():
-                    turn_away(link)
+                    self.turn_away_if_stranded(link)
+
+    def turn_away_if_stranded(self, link: Link) -> None:
+        if self._looks_without_store >= STRANDED_LOOKS and not self._service.store.available:
+            link.close(CloseCode.TRY_AGAIN_LATER, "the server cannot reach its store")
 
     def _links(self) -> list[Link]:
         return [link for link in self._connections() if isinstance(link, Link)]
-
-
-def turn_away(link: Link) -> None:
-    link.close(CloseCode.TRY_AGAIN_LATER, "the server cannot reach its store")

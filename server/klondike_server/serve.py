@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import uvicorn
 
-from klondike_server.drain import Drain, turn_away
+from klondike_server.drain import Drain
 from klondike_server.service import Service
 from klondike_server.sockets.connection import Connection
 from klondike_server.sockets.door import Door
@@ -52,7 +52,6 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
     def _accept(self, link: Link) -> Connection:
-        if not self._service.store.available:
-            # Its hello would wait for the store, and so would one more at each of its retries.
-            turn_away(link)
+        # Its hello would wait for the store, and so would one more at each of its retries.
+        self._drain.turn_away_if_stranded(link)
         return Connection(self._service, link)

@@ -1,0 +1,142 @@
+"""The networks of a rig: the proxy that clients come through, and each server's link to Redis."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+
+import httpx
+
+HEALTH_SECONDS = 1
+HEALTH_PATIENCE = 2
+
+
+class Listener:
+    """Accepts connections on loopback while it is entered."""
+
+    async def __aenter__(self):
+        self._writers = set()
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+
+    def cut(self):
+        for writer in self._writers:
+            writer.transport.abort()
+
+    async def _accept(self, reader, writer):
+        with suppress(OSError, asyncio.CancelledError):
+            async with self._holding(writer):
+                await self._carry(reader, writer)
+
+    @asynccontextmanager
+    async def _holding(self, writer):
+        self._writers.add(writer)
+        try:
+            yield
+        finally:
+            self._writers.discard(writer)
+            writer.close()
+
+
+async def pump(reader, writer, passes=None):
+    """``passes`` may hold a chunk up, and says whether it is delivered."""
+    with suppress(OSError):
+        while chunk := await reader.read(65536):
+            if (passes is None or await passes(chunk)) and not writer.is_closing():
+                writer.write(chunk)
+    writer.close()
+
+
+class Door(Listener):
+    """Deals connections out in turn to the servers whose last health check passed.
+
+    Like a real proxy, it leaves open connections alone whatever becomes of their server.
+    """
+
+    def __init__(self, ports):
+        self._healthy = dict.fromkeys(ports, True)
+        self._turn = 0
+
+    async def __aenter__(self):
+        self._http = httpx.AsyncClient(trust_env=False, verify=False, timeout=HEALTH_PATIENCE)
+        self._checks = [asyncio.create_task(self._check(port)) for port in self._healthy]
+        return await super().__aenter__()
+
+    async def __aexit__(self, *_):
+        await super().__aexit__()
+        for check in self._checks:
+            check.cancel()
+        await asyncio.wait(self._checks)
+        await self._http.aclose()
+
+    async def _check(self, port):
+        while True:
+            try:
+                answer = await self._http.get(f"http://127.0.0.1:{port}/healthz")
+                self._healthy[port] = answer.is_success
+            except httpx.TransportError:
+                self._healthy[port] = False
+            await asyncio.sleep(HEALTH_SECONDS)
+
+    async def _carry(self, from_client, to_client):
+        self._turn += 1
+        ports = [port for port, healthy in self._healthy.items() if healthy] or list(self._healthy)
+        for step in range(len(ports)):
+            port = ports[(self._turn + step) % len(ports)]
+            try:
+                from_server, to_server = await asyncio.open_connection("127.0.0.1", port)
+            except OSError:
+                continue
+            async with self._holding(to_server):
+                await asyncio.gather(pump(from_client, to_server), pump(from_server, to_client))
+            return
+
+
+class RedisLink(Listener):
+    """One server's way to Redis. Each switch is a fault for as long as it is set."""
+
+    def __init__(self, redis_port):
+        self.down = False
+        """New connections are dropped at once."""
+        self.flowing = asyncio.Event()
+        """While it is clear, bytes are held up: even those of a sender who has since given up."""
+        self.losing_replies = False
+        """Redis carries out each commit, and the connection drops in place of the reply."""
+        self.replies_lost = 0
+        self.deaf = False
+        """Subscribers are sent nothing, on connections that stay open."""
+        self.flowing.set()
+        self._redis_port = redis_port
+
+    async def _carry(self, from_server, to_server):
+        if self.down:
+            return
+        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self._redis_port)
+        subscriber = committing = spoilt = False
+
+        async def request_passes(chunk):
+            nonlocal subscriber, committing
+            subscriber |= b"SUBSCRIBE" in chunk
+            committing |= b"EVALSHA" in chunk
+            await self.flowing.wait()
+            return True
+
+        async def reply_passes(_):
+            nonlocal committing, spoilt
+            await self.flowing.wait()
+            if committing and self.losing_replies:
+                self.replies_lost += 1
+                to_server.transport.abort()
+            committing = False
+            # TCP never resumes with bytes missing, so a connection that lost some stays silent.
+            spoilt |= subscriber and self.deaf
+            return not spoilt
+
+        async with self._holding(to_redis):
+            await asyncio.gather(
+                pump(from_server, to_redis, request_passes),
+                pump(from_redis, to_server, reply_passes),
+            )

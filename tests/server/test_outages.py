@@ -1,0 +1,82 @@
+"""What the service's own failures must not cost a player: time, a seat, or a place in the queue."""
+
+import time
+
+import pytest
+
+from klondike_server.store import Write
+from tests.support.community import deal_always, queued
+from tests.support.deals import QUICK_WIN, race_on
+from tests.support.events import Event
+from tests.support.wire import seated, started
+
+
+async def test_an_outage_takes_nothing_off_any_clock(each_site):
+    site = each_site
+    deal_always(site)
+    counting, (north,) = await seated(site, countdown=60)
+    await north.send("ready", race=counting["id"])
+    await north.until("race", phase="countdown")
+    closing, winner, chaser = await started(site, site, **race_on(QUICK_WIN))
+    await winner.play(closing, QUICK_WIN["solution"])
+    hosted, (host, guest) = await seated(site, site)
+    await host.socket.close()
+    await guest.row(host.player, online=False)
+    arena = await Event.create(site, "AB", format="arena", duration=300, no_show=60)
+    await arena.act("start")
+    called = await arena.match("AB")
+    seekers = [await queued(site, await site.guest()) for _ in range(2)]
+    quick = (await seekers[0].until("matched"))["race"]
+    waiting = await queued(site, await site.guest())
+
+    await site.place.suffer_outage(site.service.store, 3600)
+
+    await chaser.play(closing, ["D"])
+    assert (await arena.dead_heat("AB")) == called["race"]
+    await arena.until(lambda picture: len(picture["matches"]) == 2)
+    await queued(site, await site.guest())
+    await waiting.until("matched")
+    after = [
+        (await site.get(f"/api/races/{r}"))["race"] for r in (counting["id"], quick, hosted["id"])
+    ]
+    assert [race["phase"] for race in after] == ["countdown", "lobby", "lobby"]
+    assert after[2]["host"] == host.player
+
+
+async def test_an_outage_as_short_as_a_restart_is_not_counted_either(each_site):
+    store, began = each_site.service.store, time.monotonic()
+    before = await store.commit(Write())
+    await each_site.place.suffer_outage(store, 1.5)
+    assert store.confirmed_now - before <= (time.monotonic() - began) * 1000 + 2
+
+
+async def greeted(site, guest, client):
+    wire = await site.open()
+    await wire.send("hello", token=guest["token"], client=client)
+    await wire.until("welcome")
+    return wire
+
+
+LATECOMERS = pytest.mark.parametrize("own", [True, False], ids=["its own", "another tab's"])
+
+
+@LATECOMERS
+async def test_a_client_ousted_by_its_own_late_join_is_told_to_ask_again(far_apart, own):
+    race, north = await started(far_apart[0])
+    live = await greeted(far_apart[0], north.guest, "tab")
+    late = await greeted(far_apart[1], north.guest, "tab" if own else "other")
+    for wire in (live, late):
+        await wire.send("join", race=race)
+        await wire.until("board")
+    assert (await live.until("error"))["code"] == ("unavailable" if own else "seat_taken")
+
+
+@LATECOMERS
+async def test_so_is_one_that_its_own_late_request_puts_out_of_the_queue(far_apart, own):
+    guest = await far_apart[0].guest()
+    live = await greeted(far_apart[0], guest, "tab")
+    late = await greeted(far_apart[1], guest, "tab" if own else "other")
+    for wire in (live, late):
+        await wire.send("queue", preset="classic")
+        await wire.until("queued")
+    assert (await live.until("error"))["code"] == ("unavailable" if own else "queue_taken")
