@@ -38,7 +38,7 @@ class BotFile(NamedTuple):
             text = decoded(self.content)
         if b"\0" not in self.content:
             with suppress(SyntaxError, UnicodeError, LookupError):
-                text = decode_source(re.sub(rb"\r+\n", b"\n", self.content))
+                text = decode_source(re.sub(rb"\r+\n|\r", b"\n", self.content))
         return text.lstrip("\ufeff").rstrip("\x1a\0")
 
 

@@ -15,8 +15,7 @@ class Circles:
     than ever before. There is only so much of it, so every game ends."""
 
     def __init__(self) -> None:
-        self.idle_moves = 0
-        """Since the last progress."""
+        self._idle_moves = 0
         self._fewest: tuple[int, ...] | None = None
         self._visits: Counter[Hashable] = Counter()
 
@@ -25,10 +24,12 @@ class Circles:
         left = (view.talon.count(None), sum(view.face_down), len(view.talon), -view.best_foundation)
         fewest = tuple(map(min, left, self._fewest or left))
         if fewest == self._fewest:
-            self.idle_moves += 1
+            self._idle_moves += 1
         else:
-            self._fewest, self.idle_moves = fewest, 0
+            self._fewest, self._idle_moves = fewest, 0
             self._visits.clear()
-        position = (view.drawn, *map(tuple, (view.talon, *view.columns)))
+        # Each reshuffle is a new chance, though the stock looks the same.
+        shuffles = view.recycles if view.rules.reshuffle else 0
+        position = (shuffles, view.drawn, *map(tuple, (view.talon, *view.columns)))
         self._visits[position] += 1
-        return self._visits[position] >= MOST_VISITS or self.idle_moves >= MOST_IDLE_MOVES
+        return self._visits[position] >= MOST_VISITS or self._idle_moves >= MOST_IDLE_MOVES

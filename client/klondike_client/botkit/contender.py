@@ -65,6 +65,10 @@ class Contender:
             say([f"{self.name} {ENDINGS[ending or 'resigned']} at move {seat.seq + 1}."])
         except Fault as fault:
             self._report(fault, f"Race {seat.id}, move {seat.seq + 1}", view)
+        except asyncio.CancelledError:
+            # Or Ctrl-C would wait for the thread, and so for the bot's answer.
+            self._process.close()
+            raise
         return None
 
     def _report(self, fault: Fault, when: str, view: View | None) -> None:

@@ -26,7 +26,7 @@ def hold_contest(
     for module in modules:
         say([f"{module.path.name} is not entered: it is a module that a bot imports."], aside=True)
     with _results_folder(out) as out, Referees(jobs) as referees:
-        records = play_all(referees, bots, terms, deals, count)
+        records = play_all(referees, bots, terms, deals, count, keep_moves=True)
         # Nothing is written until every bot has finished, as it would give the deals away.
         save(out / "ranking.csv", ranking_csv(records))
         title = f"{counted(len(bots), 'bot')} on {counted(count, 'random deal')} of {deals.preset}"

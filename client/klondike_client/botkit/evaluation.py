@@ -38,7 +38,7 @@ def evaluate(
     with BotProcess(file, terms) as process:
         check_loads(process, file)
     with Referees(jobs) as referees:
-        records = play_all(referees, [file, *levels], terms, deals, count)
+        records = play_all(referees, [file, *levels], terms, deals, count, keep_moves=False)
     own = records[0]
     say([f"{counted(count, 'random deal')} of {deals.preset}, undo off", ""])
     say([*ranking_lines(records), ""])

@@ -97,6 +97,9 @@ class BotProcess:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._closed.set()
         self._end()
 
@@ -135,7 +138,7 @@ class BotProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if self._echo else subprocess.DEVNULL,
-            start_new_session=True,
+            process_group=0,
         )
 
     def _ask(self, request: runner.NewGame | View, seconds: float) -> _Answer:

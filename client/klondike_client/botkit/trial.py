@@ -20,7 +20,13 @@ _SMALLEST_BATCH = 10
 
 
 def play_all(
-    referees: Referees, entrants: Sequence[Entrant], terms: Terms, deals: Deals, count: int
+    referees: Referees,
+    entrants: Sequence[Entrant],
+    terms: Terms,
+    deals: Deals,
+    count: int,
+    *,
+    keep_moves: bool,
 ) -> list[Record]:
     records = [Record(entrant) for entrant in entrants]
     numbers = range(1, count + 1)
@@ -39,7 +45,8 @@ def play_all(
     jobs = [partial(play_deals, record.entrant, terms, deals, batch) for record, batch in batches]
     with progress("Playing", len(playing) * count) as advance:
         for index, game in referees.run(jobs):
-            batches[index][0].games.append(game)
+            kept = game if keep_moves or game.fault else game._replace(moves=[])
+            batches[index][0].games.append(kept)
             advance()
     for record in records:
         record.games.sort(key=lambda game: game.number)
