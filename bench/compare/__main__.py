@@ -58,7 +58,7 @@ def main() -> None:
         sys.exit("There is no redis-server; install it, or pass --servers colyseus sqlite.")
     options.work = options.work.absolute()
     options.work.mkdir(parents=True, exist_ok=True)
-    found = shutil.which(options.command or installing.wheel(options.work))
+    found = shutil.which(options.command or installing.wheel())
     if found is None:
         sys.exit(f"There is no command {options.command}; give the path of a klondike-server.")
     options.command = Path(found).resolve()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import signal
 import socket
 import subprocess
 import tempfile
@@ -13,12 +14,11 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
 from compare.colyseus import Rooms
 from klondike_client.endpoint import Endpoint
 from klondike_client.loadtest.races import Races
 
+_PARENT, _ENDED_CHILDREN, _RESIDENT = 1, slice(13, 15), 21
 _START_SECONDS = 60
 _RACE_SECONDS = 24 * 3600
 _QUIET = 0.05
@@ -35,8 +35,8 @@ class Use(NamedTuple):
 class Server(NamedTuple):
     name: str
     url: str
-    process: psutil.Process
-    redis: psutil.Process | None
+    process: int
+    redis: int | None
 
     def crowd(self) -> closing[Races | Rooms]:
         if self.name == "colyseus":
@@ -63,7 +63,7 @@ def serving(name: str, options: Namespace) -> Iterator[Server]:
         # Not the system's temporary folder, which may be in memory, where fsync is free.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=options.work)))
 
-        def start(command: Sequence[object], ready: str) -> tuple[psutil.Process, str]:
+        def start(command: Sequence[object], ready: str) -> tuple[int, str]:
             return stack.enter_context(_running(command, ready, folder, options.server_cores))
 
         redis = None
@@ -86,14 +86,14 @@ def serving(name: str, options: Namespace) -> Iterator[Server]:
 @contextmanager
 def _running(
     command: Sequence[object], ready: str, folder: Path, cores: list[int]
-) -> Iterator[tuple[psutil.Process, str]]:
+) -> Iterator[tuple[int, str]]:
     words = [str(word) for word in command]
     log = folder / f"{Path(words[0]).name}.log"
     # A setting meant for the user's own server could point this one at their data.
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("KLONDIKE_")}
     inherited.pop("PYTHONPATH", None)
     with log.open("wb") as output:
-        child = psutil.Popen(
+        child = subprocess.Popen(
             words,
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -107,30 +107,36 @@ def _running(
             if child.poll() is not None or time.monotonic() > give_up:
                 raise ChildProcessError(f"{words[0]} did not start:\n{log.read_text()[-2000:]}")
             time.sleep(0.05)
-        yield child, found[0]
+        yield child.pid, found[0]
     finally:
-        for process in _tree(child):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        for pid in _tree(child.pid) if child.returncode is None else ():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         child.wait()
 
 
-def _tree(root: psutil.Process) -> list[psutil.Process]:
-    try:
-        return [root, *root.children(recursive=True)]
-    except psutil.NoSuchProcess:
-        return []
+def _tree(root: int) -> dict[int, list[str]]:
+    """A process and its descendants, each with the fields of /proc/PID/stat after its name."""
+    everyone = {}
+    for file in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            everyone[int(file.name)] = (
+                (file / "stat").read_text("latin-1").rpartition(")")[2].split()
+            )
+    family = [root] if root in everyone else []
+    for parent in family:
+        family += [pid for pid, fields in everyone.items() if int(fields[_PARENT]) == parent]
+    return {pid: everyone[pid] for pid in family}
 
 
-def _use(root: psutil.Process) -> Use:
-    cpu, resident = 0.0, 0
-    for process in _tree(root):
-        with suppress(psutil.NoSuchProcess, OSError):
-            ended = process.cpu_times()
-            cpu += time.clock_gettime(_cpu_clock(process.pid))
-            cpu += ended.children_user + ended.children_system
-            resident += process.memory_info().rss
-    return Use(cpu, resident)
+def _use(root: int) -> Use:
+    cpu, pages = 0.0, 0
+    for pid, fields in _tree(root).items():
+        with suppress(OSError):
+            cpu += time.clock_gettime(_cpu_clock(pid))
+            cpu += sum(map(int, fields[_ENDED_CHILDREN])) / os.sysconf("SC_CLK_TCK")
+            pages += int(fields[_RESIDENT])
+    return Use(cpu, pages * os.sysconf("SC_PAGE_SIZE"))
 
 
 def _cpu_clock(pid: int) -> int:
