@@ -33,7 +33,10 @@ export function lockout(fault) {
   };
   const ways =
     code === "banned"
-      ? [h("a", { class: "button primary", href: "/watch" }, "Watch")]
+      ? [
+          h("a", { class: "button primary", href: "/watch" }, "Watch"),
+          h("a", { class: "button", href: "/me" }, "Your data"),
+        ]
       : [
           h("a", { class: "button primary", href: "/signin" }, "Sign in"),
           h("button", { class: "button", onclick: afresh }, "Start afresh"),

@@ -45,10 +45,11 @@ export function requestButton(words, request, look = "", sign) {
 }
 
 /**
- * A name that leads to its player's profile.
+ * A name that leads to its player's profile, unless they have deleted it.
  * @param {Person} person
  */
 export function profileLink(person) {
+  if (person.deleted) return playerName(person);
   const attributes = { class: "profile-link", href: `/p/${person.id}`, "data-key": person.id };
   return h("a", attributes, playerName(person));
 }

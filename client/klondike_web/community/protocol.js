@@ -2,7 +2,7 @@
 
 /** @import {Kind, Rules, Status} from "../common/protocol.js" */
 
-/** @typedef {{id: string, name: string, bot: boolean}} Person */
+/** @typedef {{id: string, name: string, bot: boolean, deleted?: boolean}} Person */
 /** @typedef {Person & {lasting: boolean}} Me */
 /** @typedef {{date: number, rating: number}} RatingPoint */
 
@@ -51,6 +51,7 @@
  * @property {[number, number] | null} rating
  * @property {boolean} flagged
  * @property {boolean} voided
+ * @property {boolean} dead_heat
  */
 
 /**
@@ -62,6 +63,7 @@
  * @property {number} moves
  * @property {number | null} place
  * @property {string | null} race
+ * @property {boolean} dead_heat
  */
 
 /**

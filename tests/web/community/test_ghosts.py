@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.wire import begin, started
 from tests.web.layouts import OPEN
 
 
@@ -39,3 +40,27 @@ async def test_a_friend_races_a_ghost_from_its_link_and_both_see_the_comparison(
             ["2", "1"]
         )
         await expect(player.page.get_by_role("link", name="Replay both games")).to_be_visible()
+
+
+async def test_a_dead_heat_with_a_deleted_players_ghost_is_no_win_and_links_to_nobody(
+    site, visit, settled
+):
+    source, north = await started(site)
+    await north.send("stop", race=source)
+    await north.until("result")
+    ghost = (await site.call("POST", f"/api/races/{source}/ghost", north.guest)).json()["id"]
+    await site.call("DELETE", "/api/players/me", north.guest)
+    south = await site.guest("South")
+    race = (await site.call("POST", f"/api/ghosts/{ghost}/races", south)).json()["id"]
+    wire = await site.join(race, south)
+    await begin(race, [wire])
+    await wire.send("stop", race=race)
+    await settled(south)
+
+    page = (await visit(f"/g/{ghost}", south)).page
+    result = page.get_by_role("row", name="Result").locator("td")
+    await expect(result).to_have_text(["Dead heat"] * 2)
+    await expect(page.locator("thead .player-name")).to_have_text(["South", "Anonymous"])
+    await expect(page.locator("thead a")).to_have_text(["South"])
+    await page.locator("thead a").click()
+    await expect(page.locator(".mark.wide")).to_have_text("Tie")

@@ -86,3 +86,14 @@ async def test_a_player_takes_their_data_and_is_deleted_after_being_asked(site, 
 
 async def saved_text(saving):
     return Path(await (await saving.value).path()).read_text(encoding="utf-8")
+
+
+async def test_a_browser_whose_guest_has_expired_plays_on_under_the_same_name(site, visit):
+    race = (await site.create(await site.guest("Host")))["id"]
+    player = await visit("/", {"name": "Rip", "token": "expired"})
+    await expect(player.page.locator(".own-name bdi")).to_have_text("Rip")
+    await player.page.goto(f"{site.url}/r/{race}")
+    watcher = await site.watch(race)
+    if not watcher.race["players"]:
+        watcher.race = await watcher.until("race", where=lambda update: update["players"])
+    assert [seat["name"] for seat in watcher.race["players"]] == ["Rip"]

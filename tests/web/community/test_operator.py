@@ -45,3 +45,10 @@ async def test_each_of_the_operators_acts_reaches_a_player_at_the_table(
     await audit(page, ".chosen h3")
     await confirm("A player", "Ban")
     await expect(player.page.get_by_role("heading", name="This player is banned")).to_be_visible()
+
+    await player.page.get_by_role("link", name="Your data").click()
+    async with player.page.expect_download():
+        await player.button("Download my data").click()
+    await player.button("Delete me").click()
+    await player.button("Delete for good").click()
+    await expect(player.page.get_by_role("heading", name="Your player is deleted")).to_be_visible()

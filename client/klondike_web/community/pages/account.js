@@ -17,8 +17,14 @@ import { keyForm } from "./sign-in.js";
 
 /** @import {Me} from "../protocol.js" */
 
+const BANNED = "banned";
+
 export async function open() {
-  const me = await whoAmI();
+  const me = await meOrBanned();
+  if (me === BANNED) {
+    const intro = [h("p", {}, "You cannot play here, but your data is still yours.")];
+    return showPage({ title: "This player is banned", intro, narrow: true }, leaving(myName()));
+  }
   const player = me ?? { name: myName(), bot: false };
   const standing = me?.lasting
     ? "You have a recovery key, so this player is yours on any device."
@@ -44,10 +50,18 @@ export async function open() {
           note("Already have a player? Its recovery key brings it to this device."),
           keyForm(),
         ),
-        me && leaving(me),
+        me && leaving(me.name),
       ],
     ),
   );
+}
+
+/** @returns {Promise<Me | typeof BANNED | null>} */
+function meOrBanned() {
+  return whoAmI().catch((error) => {
+    if (error instanceof ApiError && error.code === BANNED) return BANNED;
+    throw error;
+  });
 }
 
 /** @param {Me | null} me */
@@ -170,15 +184,15 @@ async function linkDevice() {
   tick();
 }
 
-/** @param {Me} me */
-function leaving(me) {
+/** @param {string} name */
+function leaving(name) {
   const save = async () => {
     const everything = await signedIn("GET", "/api/players/me/data");
     download("klondike-race-data.json", JSON.stringify(everything, null, 2), "application/json");
   };
   const question = {
     title: "Delete your player?",
-    detail: `The name, ratings, streak and history of \u2068${me.name}\u2069 are erased, on every device. This cannot be undone.`,
+    detail: `The name, ratings, streak and history of \u2068${name}\u2069 are erased, on every device. This cannot be undone.`,
     yes: "Delete for good",
     no: "Keep my player",
   };
@@ -199,7 +213,7 @@ function leaving(me) {
 
 async function erase() {
   // Without a token, signedIn would make a guest just to delete them.
-  if (!(await whoAmI())) throw new ApiError("no_token", "This device has no player to delete.");
+  if (!(await meOrBanned())) throw new ApiError("no_token", "This device has no player to delete.");
   await signedIn("DELETE", "/api/players/me");
   forgetPlayer();
   showPage(

@@ -91,7 +91,7 @@ export async function open(id) {
  */
 function comparison(recorded, attempt) {
   const sides = [attempt, recorded];
-  const winner = attempt.place === 1 ? attempt : recorded;
+  const winner = attempt.dead_heat ? null : beatIt(attempt) ? attempt : recorded;
   /** @type {(name: string, of: (side: Attempt) => string | number) => HTMLElement} */
   const line = (name, of) =>
     h(
@@ -117,7 +117,7 @@ function comparison(recorded, attempt) {
       h(
         "tbody",
         {},
-        line("Result", (side) => (side === winner ? "Won" : "Lost")),
+        line("Result", (side) => (winner ? (side === winner ? "Won" : "Lost") : "Dead heat")),
         line("Time", (side) => (side.status === "won" ? clock(side.time ?? 0, 1) : "No finish")),
         line("Cards up", (side) => side.foundation),
         line("Moves", (side) => side.moves),
@@ -147,12 +147,12 @@ function results({ attempts }, me, dealSeen) {
     row({
       lead: h(
         "span",
-        { class: "mark", "data-place": attempt.place === 1 && 1 },
-        icon(attempt.place === 1 ? "crown" : "ghost"),
+        { class: "mark", "data-place": beatIt(attempt) && 1 },
+        icon(beatIt(attempt) ? "crown" : "ghost"),
       ),
       title: (dealSeen ? profileLink : playerName)(attempt.player),
       detail: [
-        attempt.place === 1 ? "Beat the ghost" : "Lost to the ghost",
+        verdict(attempt),
         outcomeInWords(attempt),
         plural(attempt.moves, "move"),
       ].join(" · "),
@@ -161,6 +161,17 @@ function results({ attempts }, me, dealSeen) {
     }),
   );
   return sheet("Who has raced it", "flag", rows(items, "Nobody yet."));
+}
+
+/** @param {Attempt} attempt */
+function beatIt(attempt) {
+  return attempt.place === 1 && !attempt.dead_heat;
+}
+
+/** @param {Attempt} attempt */
+function verdict(attempt) {
+  if (attempt.dead_heat) return "Level with the ghost";
+  return beatIt(attempt) ? "Beat the ghost" : "Lost to the ghost";
 }
 
 /** @param {Ghost} ghost */

@@ -12,7 +12,7 @@ import { replayLink, row } from "./frame.js";
 /** @param {HistoryRow} game */
 export function historyRow(game) {
   const alone = game.players === 1;
-  const won = alone ? game.status === "won" : game.place === 1;
+  const won = alone ? game.status === "won" : game.place === 1 && !game.dead_heat;
   const date = dateInWords(game.date);
   const facts = [
     game.preset ? presetTitle(game.preset) : "Custom rules",
@@ -24,7 +24,7 @@ export function historyRow(game) {
     lead: h(
       "span",
       { class: "mark wide", "data-place": won && !game.voided && 1 },
-      alone ? icon(won ? "check" : "flag") : ordinal(game.place),
+      alone ? icon(won ? "check" : "flag") : game.dead_heat ? "Tie" : ordinal(game.place),
     ),
     title: occasion(game),
     detail: facts.map((fact) => fact.replaceAll(" ", "\u00a0")).join(" · "),
