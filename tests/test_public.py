@@ -1,0 +1,57 @@
+"""The promise that a program written against a release keeps working."""
+
+import re
+
+import pytest
+
+from tests.support.commands import COMMANDS
+from tests.support.processes import ROOT
+from tests.support.public import PACKAGES, public, recorded
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def listed_under(heading):
+    section = page("public").partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = (row.split("|")[1:-1] for row in section.splitlines() if row.startswith("| `"))
+    return [[re.findall("`(.+?)`", cell) for cell in row] for row in rows]
+
+
+@pytest.fixture(scope="module")
+def today():
+    return public()
+
+
+def test_nothing_public_has_gone(today):
+    assert sorted(recorded() - today) == []
+
+
+def test_whatever_is_new_is_recorded(today):
+    assert sorted(today - recorded()) == [], "If it is meant, run python -m tests.support.public"
+
+
+def test_the_docs_list_exactly_the_commands():
+    listed = {name for names, _ in listed_under("Commands") for name in names}
+    assert listed == {name for name in COMMANDS if name.count(" ") < 2}
+    desk = {name.split()[2] for name in COMMANDS if name.count(" ") == 2}
+    words = re.findall(r"(?:`|klondike tournament )([a-z-]+)", page("tournament-commands"))
+    assert desk <= set(words)
+
+
+def test_the_docs_list_exactly_the_exported_names():
+    listed = {package: sorted(names) for [package], names in listed_under("Python")}
+    assert listed == {package.__name__: sorted(package.__all__) for package in PACKAGES}
+
+
+def test_the_docs_name_every_field_of_a_message_and_of_a_replay(today):
+    for kind, name in ("request|update", "protocol"), ("replay", "fairness"):
+        fields = {
+            found[1]
+            for line in today
+            if (found := re.fullmatch(rf"(?:{kind})(?: (?!tournament)\w+)?\.(\w+)", line))
+        }
+        written = set(re.findall(r"\w+", " ".join(re.findall("`(.+?)`", page(name)))))
+        assert len(fields) > 10
+        assert fields - written == set()
