@@ -1,4 +1,5 @@
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -7,7 +8,9 @@ from klondike_server import address
 from klondike_server.address import Address, parse_public_url
 from klondike_server.cli import build_app
 from klondike_server.cli.places import CommandError
+from tests.support.backups import rows_in, snapshot
 from tests.support.processes import Process, ServerProcess, environment, free_port, get_json, run
+from tests.support.stores import SqlitePlace
 from tests.support.wire import seated, sites
 
 
@@ -90,6 +93,14 @@ def test_a_bad_setting_is_refused_before_anything_is_made(arguments, complaint, 
     with pytest.raises(CommandError, match=complaint):
         build_app()([*arguments.split(), "--data", str(tmp_path / "data")], standalone_mode=False)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_backup_of_a_running_server_goes_down_a_pipe_into_a_new_store(server, tmp_path):
+    binary = {"env": environment(), "capture_output": True, "check": True}
+    command = [sys.executable, "-m", "klondike_server"]
+    made = subprocess.run([*command, "backup", "-", "--data", server.command[-1]], **binary)
+    subprocess.run([*command, "restore", "-", "--data", tmp_path], input=made.stdout, **binary)
+    assert "admin" in dict(rows_in(snapshot(SqlitePlace(tmp_path)))["records"])
 
 
 def test_listening_on_every_address_shares_the_lan_address(monkeypatch):

@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import closing
 
@@ -27,10 +28,13 @@ def run_server(
     crew: Crew | None = None,
 ) -> None:
     """``on_ready`` is given the admin key, if this process made it."""
+    # Dying in mid-start could lose the admin key, and would leave the searchers' semaphores.
+    stopped_early = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopped_early.set())
     with closing(Workers(SEARCHERS)) as searchers:
         searchers.warm_up()
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(settings, listener, searchers, on_ready, crew))
+            runner.run(_serve(settings, listener, searchers, on_ready, crew, stopped_early))
     logger.info("Stopped.", extra={"event": "stopped"})
 
 
@@ -40,6 +44,7 @@ async def _serve(
     searchers: Workers,
     on_ready: Callable[[str | None], None],
     crew: Crew | None,
+    stopped_early: threading.Event,
 ) -> None:
     # Imported late: the first searcher is starting meanwhile.
     from klondike_server.community.operator import issue_admin_key
@@ -66,6 +71,8 @@ async def _serve(
         # uvicorn raises the signal again once it has stopped; the store must still be closed.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
+        if stopped_early.is_set():
+            stop()
         key = await issue_admin_key(store, replacing=False)
         # All that is loaded by now stays for good, and full collections need not walk it.
         gc.freeze()

@@ -17,6 +17,7 @@ from klondike_server.store.backup.file import read_backup, write_backup
 from klondike_server.store.sqlite import DATABASE
 from tests.support.backups import bytes_in, command, fill, rows_in, snapshot
 from tests.support.deals import QUICK_WIN, race_on
+from tests.support.processes import RedisProcess
 from tests.support.stores import RedisPlace, SqlitePlace
 from tests.support.wire import started
 
@@ -273,6 +274,22 @@ async def test_an_interrupted_restore_is_refused_by_servers_and_can_be_run_again
         list(snapshot(empty))
     command("restore", file, empty)
     assert rows_in(snapshot(empty)) == rows_in(SMALL)
+
+
+def test_a_redis_too_small_for_the_backup_never_passes_for_whole(tmp_path):
+    large = [Records([(str(n), b"secret" * 100_000)]) for n in range(20)]
+    with RedisProcess(tmp_path) as redis:
+        place = RedisPlace(redis.url)
+        place.client.config_set("maxmemory", "5mb", "maxmemory-policy", "allkeys-lru")
+        with pytest.raises(StoreError, match="evicts keys"):
+            fill(place, large)
+        assert bytes_in(place) == {}
+        place.client.config_set("maxmemory-policy", "noeviction")
+        with pytest.raises(StoreError, match="maxmemory") as refusal:
+            fill(place, large)
+        assert "secret" not in str(refusal.value)
+        with pytest.raises(StoreError, match="unfinished restore"):
+            list(snapshot(place))
 
 
 def test_two_restores_at_once_never_mix(empty):

@@ -85,17 +85,18 @@ def _number(text: bytes) -> int:
 def fill(url: str, chunks: Iterable[Chunk]) -> None:
     """Until the last write the format is marked unfinished, which keeps every server out."""
     with console(url, "restore into") as client:
+        memory = client.info("memory")
+        # It could evict the very mark, and a part of the data would pass for all of it.
+        if memory.get("maxmemory") and memory.get("maxmemory_policy", "").startswith("allkeys"):
+            raise StoreError(
+                f"{name_of(url)} evicts keys when it is full; set maxmemory-policy noeviction,"
+                " and restore again. Nothing was changed."
+            )
         restore = _Restore(client, name_of(url))
         restore.begin()
-        evicted = _evicted(client)
         for chunk in chunks:
             with restore.step() as step:
                 _add(step, chunk)
-        if _evicted(client) != evicted:
-            raise StoreError(
-                f"{name_of(url)} evicted keys during the restore; give it more memory, set"
-                " maxmemory-policy noeviction, and restore again."
-            )
         with restore.step() as step:
             step.set(_FORMAT, FORMAT)
             step.delete(_RESTORER)
@@ -172,7 +173,3 @@ def _add(step: Any, chunk: Chunk) -> None:
             step.hset(f"{KEYS}gates", mapping=dict(gates))
         case Jobs(jobs):
             step.zadd(f"{KEYS}jobs", dict(jobs))
-
-
-def _evicted(client: Redis) -> object:
-    return client.info("stats").get("evicted_keys")
