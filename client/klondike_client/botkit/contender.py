@@ -16,6 +16,8 @@ from klondike_engine import Move, View
 from klondike_engine.protocol.updates import Result
 
 _MOST_STANDINGS = 10
+_NOT_WORTH_TELLING = 0.3
+"""Seconds without a connection."""
 
 
 class Contender:
@@ -81,6 +83,9 @@ async def _tell_of_outages(seat: Seat) -> None:
     with suppress(ClientError):
         while True:
             await seat.until(lambda: not seat.connected)
-            say(["The connection is lost; trying again."], aside=True)
-            await seat.until(lambda: seat.connected)
-            say(["Connected again."], aside=True)
+            try:
+                await asyncio.wait_for(seat.until(lambda: seat.connected), _NOT_WORTH_TELLING)
+            except TimeoutError:
+                say(["The connection is lost; trying again."], aside=True)
+                await seat.until(lambda: seat.connected)
+                say(["Connected again."], aside=True)

@@ -66,6 +66,8 @@ async def _host(bot: Contender, client: Client, levels: Sequence[str], preset: s
 async def _play_series(bot: Contender, client: Client, seat: Seat) -> None:
     while True:
         say([f"{client.name} is seated. Watch at {client.url}/watch/{seat.id}"])
+        if len(seat.race.players) < seat.race.settings.seats and seat.race.phase == "lobby":
+            say([f"Waiting for others to join at {seat.race.url}"])
         try:
             series = (await bot.play(seat, client.player)).series
         except SeatTaken:

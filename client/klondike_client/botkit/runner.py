@@ -14,8 +14,9 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from types import FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from klondike_engine import View
@@ -113,7 +114,7 @@ class _Runner:
         random.seed(game.luck)
         module = sys.modules["__bot__"] = ModuleType("__bot__")
         module.__file__ = game.path
-        exec(compile(game.source, game.path, "exec"), vars(module))
+        exec(_compiled(game.source, game.path), vars(module))
         if not callable(choose := getattr(module, FUNCTION, None)):
             raise _NotABot(_missing(module))
         self._choose = choose
@@ -134,6 +135,13 @@ class _Runner:
             return {"move": move and move[:_LONGEST_TEXT], "frames": frames}
         what = f'returned {move!r:.80}; return one move, like "D" or "7H>T3", or None to resign'
         return {"fault": "illegal", "what": what, "frames": frames}
+
+
+def _compiled(source: str, path: str) -> CodeType:
+    with suppress(SyntaxError):
+        return compile(source, path, "exec")
+    # Code pasted from a web page or a word processor is often spaced with these.
+    return compile(source.replace("\N{NO-BREAK SPACE}", " "), path, "exec")
 
 
 def _missing(module: ModuleType) -> str:

@@ -123,8 +123,8 @@ def test_a_declared_encoding_is_obeyed():
     assert BotFile(Path("bot.py"), source.encode("koi8-r")).source == source
 
 
-def test_a_bot_that_only_draws_is_stopped(write):
-    [game] = games(write("bot.py", "choose_move = lambda view: 'D'"))
+def test_a_pasted_bot_that_only_draws_is_stopped(write):
+    [game] = games(write("bot.py", "choose_move = lambda\N{NO-BREAK SPACE}view: 'D'"))
     assert (game.ending, len(game.moves)) == ("circles", 23 + 9 * 25)
 
 
