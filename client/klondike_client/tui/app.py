@@ -32,7 +32,8 @@ Journey: TypeAlias = Callable[["Stage"], Coroutine[Any, Any, None]]
 
 LEAST_WIDTH = 64
 LEAST_HEIGHT = 22
-_TICK_SECONDS = 0.1
+_CLOCK_SECONDS = 0.25
+_FRAME_SECONDS = 0.08
 _DOUBLE_CLICK_SECONDS = 0.4
 
 
@@ -170,7 +171,8 @@ class Stage(App[None]):
 
     def on_mount(self) -> None:
         self._travelling = asyncio.create_task(self._travel())
-        self.set_interval(_TICK_SECONDS, self.redraw_soon)
+        self.set_interval(_CLOCK_SECONDS, self.redraw_soon)
+        self.set_interval(_FRAME_SECONDS, self._animate_page)
         if not self.is_headless and sys.platform != "win32":
             # Or the terminal would be left without its cursor, and reporting the mouse.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._quit)
@@ -240,6 +242,10 @@ class Stage(App[None]):
             else:
                 self._quit()
         self.redraw_soon()
+
+    def _animate_page(self) -> None:
+        if self.page and self.page.celebration and not self.page.celebration.over:
+            self.redraw_soon()
 
     def _quit(self) -> None:
         if self._travelling is not None:

@@ -2,6 +2,8 @@
 
 import stat
 
+from textual.events import Paste
+
 from klondike_client import Client
 from klondike_client.identities import signed_in
 from klondike_client.queueing import Queueing
@@ -151,3 +153,26 @@ async def test_a_personal_link_calls_an_entrant_to_their_game_and_tells_their_pl
             await event.act("disqualify", entrant=event.ids["South"])
             await terminal.shows("The organiser ended the race.")
             await terminal.on("escape", "The tournament is over. You came 1st.")
+
+
+async def test_a_pasted_link_leads_to_a_ghost_or_into_a_tournament(server, connect, start):
+    (seat,) = await start(rival := await connect("South"))
+    await seat.play(SOLUTION[0])
+    await seat.stop()
+    await seat.result()
+    async with sites(server.url) as (site,), online(server.url, "North") as terminal:
+        ghost = await site.call("POST", f"/api/races/{seat.id}/ghost", {"token": rival.token})
+        event = await Event.create(site, name="Spring Cup")
+
+        async def paste(link, *texts):
+            await terminal.shows("Quick match")
+            await terminal.on("j", "A race's code or link")
+            terminal.post_message(Paste(link))
+            await terminal.pilot.press("enter")
+            await terminal.shows(*texts)
+
+        await paste("what is this", "That is not a race's link")
+        await paste(ghost.json()["url"], "ghost (ghost)")
+        terminal.type_keys("l")
+        await paste(f"{server.url}/t/{event.id}", "Enter, or come back, as North")
+        await terminal.on("e", "Spring Cup", "North (you)")

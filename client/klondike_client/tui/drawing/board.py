@@ -123,9 +123,10 @@ class BoardDrawing:
             draw_back(self.canvas, area._replace(y=area.y + row, height=1), label)
         for index, card in enumerate(run):
             y, depth = area.y + backs + index * step, len(run) - 1 - index
-            shown = area._replace(y=y, height=min(area.height, bottom - y))
+            shown = area._replace(y=y, height=min(step if depth else area.height, bottom - y))
             if shown.height > 0:
-                draw_face(self.canvas, shown, card, held=self._is_held(pile, depth))
+                held = self._is_held(pile, depth)
+                draw_face(self.canvas, shown, card, held=held, covered=depth > 0)
             if self.playable:
                 self.canvas.mark(shown, Spot(pile, depth))
         if self.playable:

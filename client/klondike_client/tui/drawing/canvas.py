@@ -1,6 +1,7 @@
 """A grid of cells. Text becomes cells and nothing else, so it is never markup or an escape code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from textwrap import wrap
 from typing import NamedTuple, TypeAlias
@@ -96,22 +97,18 @@ class Canvas:
 
     def rows(self) -> Iterator[list[Segment]]:
         for signs, styles in zip(self._signs, self._styles, strict=True):
-            runs = groupby(zip(styles, signs, strict=True), key=lambda cell: id(cell[0]))
-            yield [
-                Segment("".join(sign for _, sign in cells), cells[0][0])
-                for cells in (list(run) for _, run in runs)
-            ]
+            segments, x = [], 0
+            for _, run in groupby(map(id, styles)):
+                end = x + len([*run])
+                segments.append(Segment("".join(signs[x:end]), styles[x]))
+                x = end
+            yield segments
 
     def __str__(self) -> str:
         return "\n".join(map("".join, self._signs))
 
-    def _cells(self, text: str, width: int) -> list[str]:
-        cells: list[str] = []
-        for sign in self.look.spell(text):
-            if size := get_character_cell_size(sign):
-                cells += [sign, _COVERED][:size]
-            elif cells and cells[-1] != _COVERED and len(cells[-1]) < _MOST_IN_A_CELL:
-                cells[-1] += sign
+    def _cells(self, text: str, width: int) -> Sequence[str]:
+        cells = _cells_of(self.look.spell(text))
         if len(cells) <= width:
             return cells
         if width <= 0:
@@ -119,7 +116,7 @@ class Canvas:
         kept = width - 1 if cells[width - 1] != _COVERED else width - 2
         return [*cells[:kept], self.look.spell("…")]
 
-    def _write(self, x: int, y: int, cells: list[str], style: Style) -> None:
+    def _write(self, x: int, y: int, cells: Sequence[str], style: Style) -> None:
         if not (0 <= y < self.area.height and 0 <= x < self.area.width):
             return
         signs, cells = self._signs[y], cells[: self.area.width - x]
@@ -131,3 +128,14 @@ class Canvas:
             signs[end] = " "
         signs[x:end] = cells
         self._styles[y][x:end] = [style] * len(cells)
+
+
+@lru_cache(maxsize=1024)
+def _cells_of(spelled: str) -> Sequence[str]:
+    cells: list[str] = []
+    for sign in spelled:
+        if size := get_character_cell_size(sign):
+            cells += [sign, _COVERED][:size]
+        elif cells and cells[-1] != _COVERED and len(cells[-1]) < _MOST_IN_A_CELL:
+            cells[-1] += sign
+    return cells

@@ -1,4 +1,4 @@
-"""One card. A card that is covered is simply drawn over by the next."""
+"""One card."""
 
 from rich.style import Style
 
@@ -40,12 +40,16 @@ def draw_back(canvas: Canvas, area: Area, label: str = "") -> None:
     canvas.put_centred(area.below(area.height // 2), label, look.strong)
 
 
-def draw_face(canvas: Canvas, area: Area, card: Card | None, *, held: bool = False) -> None:
-    """None is a card that the server has yet to name."""
+def draw_face(
+    canvas: Canvas, area: Area, card: Card | None, *, held: bool = False, covered: bool = False
+) -> None:
+    """None is a card that the server has yet to name. Of a covered one, the area is its top."""
     look = canvas.look
     style = (look.red if card and is_red(card) else look.black) + (look.held if held else None)
     if look.outlined:
-        draw_outline(canvas, area, style, DOUBLE if held else THIN)
+        # A covered card's lower edge goes where the next is about to be drawn.
+        edged = area._replace(height=area.height + covered)
+        draw_outline(canvas, edged, style, DOUBLE if held else THIN)
     else:
         canvas.fill(area, style)
     if card is None:

@@ -1,5 +1,6 @@
 """Colours and signs, chosen for what the terminal can show."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 from unicodedata import normalize
 
@@ -65,11 +66,16 @@ class Look(NamedTuple):
 
     def spell(self, text: str) -> str:
         """As it can safely be written to this terminal."""
-        text = printable(text[:_LONGEST_TEXT]).translate(_JOINERS)
-        if self.ascii_only:
-            plain = (normalize("NFD", sign)[0] for sign in text.translate(_STAND_INS))
-            return "".join(plain).encode("ascii", "replace").decode()
-        return text.translate(_HOLLOW) if self.monochrome else text
+        return _spelled(text[:_LONGEST_TEXT], self.ascii_only, self.monochrome)
+
+
+@lru_cache(maxsize=1024)
+def _spelled(text: str, ascii_only: bool, monochrome: bool) -> str:
+    text = printable(text).translate(_JOINERS)
+    if ascii_only:
+        unaccented = (normalize("NFD", sign)[0] for sign in text.translate(_STAND_INS))
+        return "".join(unaccented).encode("ascii", "replace").decode()
+    return text.translate(_HOLLOW) if monochrome else text
 
 
 def _can_write(text: str, encoding: str) -> bool:

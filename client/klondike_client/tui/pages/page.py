@@ -9,6 +9,7 @@ from typing import NamedTuple
 from klondike_client.errors import Refused, Unreachable
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line, Target
 from klondike_client.tui.drawing.cards import draw_outline
+from klondike_client.tui.drawing.celebration import Celebration
 
 QUIT = "q"
 _KEY_NAMES = {"escape": "Esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
@@ -39,6 +40,7 @@ class Page:
         self.message = ""
         """What went wrong with the last thing done. It stands until the next."""
         self.dialog: Dialog | None = None
+        self.celebration: Celebration | None = None
         self._errands: set[asyncio.Task[None]] = set()
         self._scrolled = 0
 

@@ -31,12 +31,12 @@ class Standings(Page):
         self._ways_on = ways_on
         self._own = next((standing for standing in result.standings if standing.id == me), None)
         won = self._own and self._own.place == 1 and self._own.status == "won"
-        self._celebration = Celebration() if won else None
+        self.celebration = Celebration() if won else None
 
     def draw_body(self, canvas: Canvas, area: Area) -> None:
         look, standings = canvas.look, self._result.standings
-        if self._celebration:
-            self._celebration.draw(canvas, area)
+        if self.celebration:
+            self.celebration.draw(canvas, area)
         notes = self._notes(canvas, min(area.width, 72))
         area = area.centred(72, min(len(standings) + len(notes) + 4, area.height - 1))
         canvas.fill(area, look.text)

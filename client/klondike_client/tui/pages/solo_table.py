@@ -17,14 +17,13 @@ class SoloTable(Table):
         self.title = f"Klondike · {preset_title(solo.preset)}"
         self._solo = solo
         self._way_out = self.exit_by("n", way_out, "new")
-        self._celebration: Celebration | None = None
 
     def draw_body(self, canvas: Canvas, area: Area) -> None:
         board, _ = split(area, panel=False)
         self.draw_board(canvas, board)
         if self._solo.view.won:
-            self._celebration = self._celebration or Celebration()
-            self._celebration.draw(canvas, area.below(area.height // 2))
+            self.celebration = self.celebration or Celebration()
+            self.celebration.draw(canvas, area.below(area.height // 2))
             words = f"  You won in {clock(self._solo.elapsed)} and {self._solo.moves} moves!  "
             canvas.put_centred(area.below(area.height * 2 // 3), words, canvas.look.chosen)
 

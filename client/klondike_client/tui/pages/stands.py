@@ -21,6 +21,7 @@ from klondike_client.watch import Watch
 
 _LEAST_BOARD = SIZES[-1].width + 2
 _MOST_BOARDS = 4
+_LANE_WIDTH = 40
 
 
 class Stands(Page):
@@ -79,7 +80,7 @@ class Stands(Page):
                 continue
             share = Area(area.x + self._shown.index(player) * width, area.y, width, area.height)
             share = share.centred(size_for(width - 2 * (self._room > 1), area.height - 2).width)
-            draw_lane(canvas, share._replace(width=share.width - 1), lane)
+            draw_lane(canvas, share._replace(width=min(share.width - 1, _LANE_WIDTH)), lane)
             if player in views:
                 BoardDrawing(canvas, share.below(2), checked(views[player])).draw()
 
