@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Opcode
 
 from klondike_server.limits import Limits
-from klondike_server.sockets import link, visitor
+from klondike_server.sockets import followed, link
 from tests.support.deals import QUICK_WIN
 from tests.support.wire import started
 
@@ -152,7 +152,7 @@ async def test_the_subprotocol_is_negotiated(site):
 
 
 async def test_one_connection_follows_a_bounded_number_of_races(site, monkeypatch):
-    monkeypatch.setattr(visitor, "MAX_RACES", 2)
+    monkeypatch.setattr(followed, "MAX_RACES", 2)
     host, wire = await site.guest(), await site.connect()
     races = [(await site.create(host))["id"] for _ in range(3)]
     for race in races[:2]:

@@ -10,7 +10,7 @@ const RETRY_MS = 2000;
  * Repeat a request until the server answers it, with a result or a refusal.
  * @template Result
  * @param {() => Promise<Result>} request
- * @param {() => unknown} onDelay
+ * @param {(error: ApiError) => unknown} onDelay
  * @returns {Promise<Result | ApiError>}
  */
 export async function persist(request, onDelay) {
@@ -20,7 +20,7 @@ export async function persist(request, onDelay) {
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (!isPassing(error)) return error;
-      onDelay();
+      onDelay(error);
       await new Promise((waited) => setTimeout(waited, RETRY_MS));
     }
   }
@@ -29,7 +29,7 @@ export async function persist(request, onDelay) {
 /**
  * The tournament that a code names.
  * @param {string} code
- * @param {() => unknown} onDelay
+ * @param {(error: ApiError) => unknown} onDelay
  */
 export function lookUp(code, onDelay) {
   return persist(async () => new Tournament(await api("GET", `/api/tournaments/${code}`)), onDelay);

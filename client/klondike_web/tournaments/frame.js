@@ -36,9 +36,13 @@ export function deadEnd(root, title, words, ...ways) {
   );
 }
 
-/** @param {HTMLElement} root */
-export function connecting(root) {
-  deadEnd(root, "Connecting…", "The server cannot be reached. This page keeps trying.");
+/**
+ * @param {HTMLElement} root
+ * @param {ApiError} [error] What stood in the way.
+ */
+export function connecting(root, error) {
+  const why = error?.code === "too_many" ? error.message : "The server cannot be reached.";
+  deadEnd(root, "Connecting…", `${why} This page keeps trying.`);
 }
 
 /**
@@ -47,7 +51,7 @@ export function connecting(root) {
  * @param {string} code
  */
 export async function arrive(root, code) {
-  const found = await lookUp(code, () => connecting(root));
+  const found = await lookUp(code, (error) => connecting(root, error));
   if (!(found instanceof ApiError)) return found;
   const create = h("a", { class: "button primary", href: "/t" }, "Run a tournament");
   deadEnd(root, "There is no such tournament", "Check the link or the code.", create);

@@ -21,6 +21,7 @@ WRONG_KEYS = frozenset({"bad_token", "bad_key", "not_operator", "not_organiser"}
 Use: TypeAlias = Literal[
     "messages",
     "changes",
+    "handshakes",
     "requests",
     "heavy_requests",
     "players",
@@ -38,6 +39,7 @@ _CROWDED = "Too many connections from your network; close some tabs."
 _TOO_MUCH: dict[Use, str] = {
     "messages": "Too many messages",
     "changes": "Too many changes",
+    "handshakes": "Too many new connections",
     "requests": "Too many requests",
     "heavy_requests": "Too many downloads and QR codes",
     "players": "Too many new players",
@@ -179,7 +181,7 @@ class Limiter:
             raise OverLimit("sockets", "too_many", "The server is full; try again shortly.", 5)
         if self._sockets_at[address] >= self.limits.sockets_per_address:
             raise OverLimit("sockets_per_address", "too_many", _CROWDED, 5)
-        self.spend("requests", Caller(address))
+        self.spend("handshakes", Caller(address))
         self._sockets += 1
         self._sockets_at[address] += 1
 

@@ -61,6 +61,7 @@ class Limits:
     messages_per_socket: Rate | None = Rate(600, 30)
     messages_per_address: Rate | None = Rate(20_000, 20)
     changes_per_player: Rate | None = Rate(1200, 2 * MINUTE)
+    handshakes_per_address: Rate | None = Rate(10_000, 10)
     requests_per_address: Rate | None = Rate(12_000, MINUTE)
     heavy_requests_per_address: Rate | None = Rate(3000, 10 * MINUTE)
     players_per_address: Rate | None = Rate(3000, HOUR)

@@ -1,4 +1,4 @@
-"""Who is on a socket, what they follow, and what each of their requests does."""
+"""Who is on a socket, and what each of their requests does."""
 
 import asyncio
 import time
@@ -21,22 +21,18 @@ from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.settings import reveals_more
 from klondike_engine.race.state import Race
 from klondike_server import notices
-from klondike_server.expiry.viewers import is_spent
 from klondike_server.limits.limiter import Caller
 from klondike_server.limits.solver_time import billing, pay_for_house_bots
 from klondike_server.live.room import Room
 from klondike_server.live.sitting import Sitting
-from klondike_server.live.viewer import Viewer
 from klondike_server.live.watching import Ticket, Watching
 from klondike_server.players import ANONYMOUS, Account
 from klondike_server.races.hosting import check_level
 from klondike_server.service import Service
+from klondike_server.sockets.followed import Followed
 from klondike_server.sockets.link import Link
 from klondike_server.sockets.queueing import Queueing
-from klondike_server.tournaments.hall import Hall
 
-MAX_RACES = 64
-MAX_TOURNAMENTS = 8
 NOTICE_SECONDS = 1.0
 
 _CHANGES = (
@@ -61,9 +57,8 @@ class Visitor:
 
     __slots__ = (
         "_client",
-        "_followed_at",
+        "_followed",
         "_generation",
-        "_halls",
         "_hinting",
         "_impatience",
         "_link",
@@ -73,7 +68,6 @@ class Visitor:
         "_reacted_at",
         "_requeue",
         "_service",
-        "_viewers",
         "dismissed",
         "player",
     )
@@ -86,11 +80,10 @@ class Visitor:
         self._link = link
         self._requeue = requeue
         self._client: str | None = None
-        self._generation = self._followed_at = 0
+        self._generation = 0
         self._profile = ANONYMOUS
         self._queueing: Queueing | None = None
-        self._viewers: dict[str, Viewer] = {}
-        self._halls: dict[str, Hall] = {}
+        self._followed = Followed(service, link)
         self._hinting = False
         self._reacted_at = self._measured_at = -NOTICE_SECONDS
         self._impatience: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
@@ -113,9 +106,10 @@ class Visitor:
             self._queueing.news.set()
 
     def let_go(self) -> None:
-        """Called now and then, so that an idle connection keeps no ended race in memory."""
-        if self._viewers and self._service.store.now - self._followed_at > self._service.linger_ms:
-            self._drop_spent(moving_on=False)
+        self._followed.let_go()
+
+    async def skip_forward(self) -> None:
+        await self._followed.skip_forward()
 
     def dismiss(self, error: Error, code: CloseCode) -> None:
         self.dismissed = True
@@ -130,13 +124,10 @@ class Visitor:
             self._service.limiter.leave(self.player)
         self._service.concourse.leave(self, self.player)
         await self._unqueue()
-        for tournament in list(self._halls):
-            self._unfollow(tournament)
-        for race in list(self._viewers):
-            await self._forget(race)
+        await self._followed.forget_all()
 
     def sitting(self, race: str) -> Sitting:
-        sitting = self._viewers.get(race)
+        sitting = self._followed.viewers.get(race)
         if not isinstance(sitting, Sitting):
             self._check_greeted()
             self._me()
@@ -177,12 +168,12 @@ class Visitor:
             case requests.Watch():
                 await self._watch(request)
             case requests.Unwatch(race):
-                if isinstance(self._viewers.get(race), Watching):
-                    await self._forget(race)
+                if isinstance(self._followed.viewers.get(race), Watching):
+                    await self._followed.forget(race)
             case requests.Follow(tournament):
                 await self._follow(tournament)
             case requests.Unfollow(tournament):
-                self._unfollow(tournament)
+                self._followed.unfollow(tournament)
             case requests.Queue(preset):
                 await self._queue(preset, front=isinstance(request, Requeue))
             case requests.Unqueue():
@@ -199,7 +190,7 @@ class Visitor:
         limiter = self._service.limiter
         race = request.race if isinstance(request, AboutRace) else ""
         # Whatever the neighbours send, a racer can say ready and stop.
-        if not isinstance(self._viewers.get(race), Sitting):
+        if not isinstance(self._followed.viewers.get(race), Sitting):
             limiter.spend("messages", self._caller(), code="too_fast")
         if isinstance(request, _CHANGES):
             limiter.spend("changes", self._caller(), code="too_fast")
@@ -254,29 +245,29 @@ class Visitor:
 
     async def _join(self, race: str) -> None:
         player = self._me()
-        self._check_room_for(race)
+        self._followed.check_room_for(race)
         async with self._visit(race) as room:
             self._profile.check_may_play_in(room.race.tournament)
             await room.command(lambda state: commands.join(state, player))
-            if race in self._viewers:
-                self._viewers[race].close()
+            if race in self._followed.viewers:
+                self._followed.viewers[race].close()
             most = self._service.limits.moves_per_game
             sitting = Sitting(room, self._link, player, self._client, most, self._requeue)
-            self._viewers[race] = sitting
+            self._followed.viewers[race] = sitting
             await sitting.take()
 
     async def _leave(self, race: str) -> None:
-        sitting = self._viewers.get(race)
+        sitting = self._followed.viewers.get(race)
         if isinstance(sitting, Sitting):
             sitting.leaving = True
         await self._command(race, commands.leave)
-        await self._forget(race)
+        await self._followed.forget(race)
 
     async def _watch(self, request: requests.Watch) -> None:
-        self._check_room_for(request.race)
+        self._followed.check_room_for(request.race)
         async with self._visit(request.race) as room:
             await room.logs.catch_up(())
-            previous = self._viewers.get(request.race)
+            previous = self._followed.viewers.get(request.race)
             if isinstance(previous, Sitting) and not previous.closed:
                 # A racer already follows the race, and keeps the seat.
                 previous.greet()
@@ -284,27 +275,22 @@ class Visitor:
             watching = Watching(room, self._link, Ticket.issue(room, request))
             if previous is not None:
                 previous.close()
-            self._viewers[request.race] = watching
+            self._followed.viewers[request.race] = watching
             watching.greet()
 
     async def _follow(self, tournament: str) -> None:
-        if tournament not in self._halls and len(self._halls) >= MAX_TOURNAMENTS:
-            raise Refusal("too_many", f"One connection follows at most {MAX_TOURNAMENTS} events.")
+        self._followed.check_room_for_tournament(tournament)
         with self._service.limiter.guessing(self._caller(), tournament):
             async with self._service.halls.visit(tournament) as hall:
                 await hall.catch_up()
-                self._halls[tournament] = hall
+                self._followed.halls[tournament] = hall
                 hall.bulletin.greet(self._link)
-
-    def _unfollow(self, tournament: str) -> None:
-        if (hall := self._halls.pop(tournament, None)) is not None:
-            del hall.bulletin.followers[self._link]
 
     async def _command(self, race: str, decide: Callable[[Race, str], list[RaceEvent]]) -> None:
         player = self._me()
         async with self._visit(race) as room:
             changed = await room.command(lambda state: decide(state, player))
-            viewer = self._viewers.get(race)
+            viewer = self._followed.viewers.get(race)
             if viewer is None or viewer.closed or not (changed or viewer.feed.delay):
                 # No update is on its way to a host who is not following, or after a repeat.
                 await room.logs.read_names()
@@ -330,7 +316,7 @@ class Visitor:
             )
 
         await self._command(following, ready)
-        await self._forget(race)
+        await self._followed.forget(race)
 
     def _hint(self, race: str) -> None:
         sitting = self.sitting(race)
@@ -364,49 +350,10 @@ class Visitor:
         self._link.send(Pong(ping.sent, store.now))
         if ping.round_trip is None or time.monotonic() - self._measured_at < NOTICE_SECONDS:
             return
-        for race, viewer in self._viewers.items():
+        for race, viewer in self._followed.viewers.items():
             if isinstance(viewer, Sitting) and viewer.room.race.phase == "lobby":
                 self._measured_at = time.monotonic()
                 store.announce(race, pack(notices.RoundTrip(viewer.player, round(ping.round_trip))))
-
-    async def skip_forward(self) -> None:
-        for viewer in list(self._viewers.values()):
-            await viewer.room.logs.read_names()
-            if viewer.behind and not self._link.congested:
-                viewer.greet()
-        for hall in list(self._halls.values()):
-            await hall.read_names()
-            if hall.bulletin.followers.get(self._link) and not self._link.congested:
-                hall.bulletin.greet(self._link)
-
-    async def _forget(self, race: str) -> None:
-        viewer = self._viewers.pop(race, None)
-        if isinstance(viewer, Sitting):
-            await viewer.vacate()
-        elif viewer is not None:
-            viewer.close()
-
-    def _drop_spent(self, *, moving_on: bool) -> None:
-        for race, viewer in list(self._viewers.items()):
-            if is_spent(viewer, self._service.linger_ms, moving_on=moving_on):
-                self._drop(race)
-
-    def _drop(self, race: str) -> None:
-        viewer = self._viewers.pop(race)
-        viewer.close()
-        if isinstance(viewer, Sitting):
-            self._service.tasks.start(viewer.vacate())
-
-    def _check_room_for(self, race: str) -> None:
-        self._followed_at = self._service.store.now
-        self._drop_spent(moving_on=True)
-        if race in self._viewers or len(self._viewers) < MAX_RACES:
-            return
-        for old, viewer in self._viewers.items():
-            if viewer.closed or viewer.feed.race.over:
-                self._drop(old)
-                return
-        raise Refusal("too_many", f"One connection follows at most {MAX_RACES} races at once.")
 
     def _me(self) -> str:
         if self.player is None:

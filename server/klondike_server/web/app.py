@@ -50,9 +50,10 @@ async def _call(request: Request[Any, Any, Any]) -> Call:
 
 async def _admit(request: Request[Any, Any, Any]) -> None:
     call = Call.of(request)
-    call.admit(request)
+    # First, so that retrying through an outage uses up no allowance.
     if not call.service.store.available:
         raise errors.store_away()
+    call.admit(request)
     await call.guess(request)
 
 

@@ -99,6 +99,12 @@ async def test_one_socket_too_many_is_told_to_wait_until_another_has_closed(limi
         await site.watch(race)
 
 
+async def test_new_sockets_have_a_rate_apart_from_requests(limited):
+    async with limited("handshakes_per_address=1/1h", "requests_per_address=1/1h") as site:
+        await site.connect(await site.guest())
+        assert (await turned_away(site)).status_code == 429
+
+
 async def test_a_player_with_too_many_sockets_is_refused_at_hello_until_one_has_closed(limited):
     async with limited("sockets_per_player=1") as site:
         race, north, south = await started(site, site)
