@@ -1,0 +1,83 @@
+"""python -m tests.faults: a trial, its figures, and status 1 if the promise was broken."""
+
+import asyncio
+import signal
+import statistics
+import sys
+import time
+from itertools import pairwise
+from typing import Annotated, Literal
+
+import typer
+
+from tests.faults import trial
+from tests.faults.audit import breaches
+
+MOST_SHOWN = 40
+
+
+def main(
+    faults: Annotated[int, typer.Option(min=0, help="How many to inject.")] = 200,
+    seed: Annotated[int, typer.Option(help="Picks their order, victims and lengths.")] = 1,
+    store: Annotated[Literal["redis", "sqlite"], typer.Option(help="What to run on.")] = "redis",
+    only: Annotated[list[str] | None, typer.Option(help="A kind of fault; repeatable.")] = None,
+    forgetful: Annotated[
+        bool, typer.Option("--forgetful", help="Turn Redis's persistence off: this must fail.")
+    ] = False,
+):
+    """Play races and tournaments on loopback through faults, then check that nothing was lost."""
+    kinds = trial.kinds_for(store)
+    if not set(only or ()) <= set(kinds):
+        raise typer.BadParameter(f"choose from {', '.join(kinds)}", param_hint="--only")
+    plan = trial.Plan(store, faults, seed, kinds=tuple(only or ()), forgetful=forgetful)
+    # So that being told to stop still ends the servers and unmounts the disk.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    ledger, records = asyncio.run(trial.run(plan, lambda words: print(words, file=sys.stderr)))
+    for name, figure in figures(ledger, records).items():
+        print(f"{name:44} {figure}")
+    found = breaches(ledger, records)
+    print(f"{'breaches':44} {len(found)}", *found[:MOST_SHOWN], sep="\n")
+    raise typer.Exit(bool(found))
+
+
+def figures(ledger, records):
+    notes = ledger.races.values()
+    waits = list(_waits(records))
+    in_outages = [
+        to - since
+        for outage in ledger.outages
+        for since, to in waits
+        if since <= (outage.before + outage.after) / 2 < to
+    ]
+    return {
+        "seconds": round(time.time() - ledger.began),
+        "faults": ledger.faults.total(),
+        **{f"  {name}": count for name, count in sorted(ledger.faults.items())},
+        "acknowledged moves": sum(len(v.acknowledged) for n in notes for v in n.lines.values()),
+        "races": len(records.replays),
+        "  rated": sum(state["race"]["rated"] for state in records.races.values()),
+        "results heard": sum(len(n.results) for n in notes),
+        "spectators": sum(len(n.watched) for n in notes),
+        "tournaments": len(ledger.events),
+        **dict(sorted(ledger.seen.items())),
+        "seconds of whole outage": round(sum(o.between_readings for o in ledger.outages)),
+        "clock across one, ms": _spread([o.after - o.before for o in ledger.outages]),
+        "clock between two moves across one, ms": _spread(in_outages),
+        "clock between any two moves, ms": _spread([to - since for since, to in waits]),
+    }
+
+
+def _waits(records):
+    """The race clock at each pair of one person's consecutive moves."""
+    for race, replay in records.replays.items():
+        start = records.races[race]["race"]["starts_at"]
+        for player in replay["players"]:
+            if not player["bot"]:
+                yield from pairwise(sorted({start + at for at, _ in player["moves"]}))
+
+
+def _spread(values):
+    return f"median {statistics.median(values):.0f}, most {max(values)}" if values else "-"
+
+
+typer.run(main)

@@ -1,0 +1,89 @@
+"""The service under test: three servers on a Redis, or one on SQLite, behind a proxy."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import httpx
+
+from tests.faults.disk import SmallDisk
+from tests.faults.node import Node
+from tests.faults.relays import Door, RedisLink
+from tests.support.processes import RedisProcess
+from tests.support.wire import sites
+
+SERVERS = 3
+
+
+async def start(process):
+    """A start that is cancelled is seen through, so that the process can then be killed."""
+    starting = asyncio.get_running_loop().run_in_executor(None, process.start)
+    try:
+        await asyncio.shield(starting)
+    finally:
+        await asyncio.wait([starting])
+
+
+@dataclass
+class Rig:
+    url: str
+    nodes: list[Node]
+    http: httpx.AsyncClient
+    redis: RedisProcess | None = None
+    disk: SmallDisk | None = None
+
+    @property
+    def processes(self):
+        return [*self.nodes, self.redis.child] if self.redis else self.nodes
+
+    async def healthy(self, node):
+        try:
+            return (await self.http.get(f"{node.url}/healthz")).is_success
+        except httpx.TransportError:
+            return False
+
+    async def until_healthy(self, node):
+        async with asyncio.timeout(60):
+            while not await self.healthy(node):
+                await asyncio.sleep(0.05)
+
+    async def race_clock(self, node):
+        """A health check is a commit, so the server's reading is fresh after it."""
+        await self.until_healthy(node)
+        async with sites(node.url) as (site,):
+            return (await site.connect()).welcome["now"]
+
+
+@asynccontextmanager
+async def rig_on(store, directory, *, forgetful=False):
+    """A ``forgetful`` Redis keeps nothing over a restart."""
+    async with AsyncExitStack() as stack:
+        redis = disk = None
+        if store == "redis":
+            redis = RedisProcess(directory)
+            redis.command += [
+                "--appendfsync",
+                "always",
+                "--appendonly",
+                "no" if forgetful else "yes",
+            ]
+            stack.enter_context(redis)
+            links = [await stack.enter_async_context(RedisLink(redis.port)) for _ in range(SERVERS)]
+            places = [(link, "--redis", f"redis://127.0.0.1:{link.port}") for link in links]
+        else:
+            disk = stack.enter_context(SmallDisk(directory / "disk"))
+            places = [(None, "--data", disk.directory)]
+        # Races are compacted while the faults go on, and audited as that left them.
+        nodes = [
+            await stack.enter_async_context(
+                Node(directory / f"clock-{n}", *place, "--keep=logs=2s")
+            )
+            for n, place in enumerate(places)
+        ]
+        async with asyncio.TaskGroup() as starts:
+            for node in nodes:
+                starts.create_task(node.start())
+        door = await stack.enter_async_context(Door([node.port for node in nodes]))
+        http = httpx.AsyncClient(trust_env=False, verify=False, timeout=30)
+        await stack.enter_async_context(http)
+        yield Rig(f"http://127.0.0.1:{door.port}", nodes, http, redis, disk)
