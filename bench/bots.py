@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count, islice
-from math import sqrt
 from statistics import mean, median
 
+from klondike_client.botkit.ranking import wilson_interval
 from klondike_engine.bots import LEVELS, hint, kernel, timed_line
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
@@ -18,12 +18,6 @@ HINTS = "hints"
 
 def deals(series: str) -> Iterator[Deal]:
     return (Deal.from_seed(sha256(f"{series} {number}".encode()).digest()) for number in count())
-
-
-def wilson_interval(wins: int, games: int, z: float = 1.96) -> tuple[float, float]:
-    spread = z * sqrt(wins * (games - wins) / games + z * z / 4)
-    middle, scale = wins + z * z / 2, games + z * z
-    return (middle - spread) / scale, (middle + spread) / scale
 
 
 def bot_game(deal: Deal, rules: Rules, level: str, seed: int) -> tuple[list[float], float | None]:

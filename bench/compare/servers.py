@@ -48,8 +48,8 @@ class Server(NamedTuple):
         return _use(self.process), _use(self.redis) if self.redis else Use()
 
     async def quiet(self) -> None:
-        """Wait, for ten seconds at most, so that no work left over is charged to what follows."""
-        for _ in range(50):
+        """Wait, for five seconds at most, so that no work left over is charged to what follows."""
+        for _ in range(25):
             before = sum(use.cpu for use in self.use())
             await asyncio.sleep(0.2)
             if sum(use.cpu for use in self.use()) - before < 0.2 * _QUIET:

@@ -1,18 +1,33 @@
-"""Legal moves without end, for next to no CPU."""
+"""Legal moves without end under the classic rules, for next to no CPU."""
 
 from collections.abc import Generator, Sequence
 from typing import TypeAlias
 
 from klondike_engine import View
-from klondike_engine.game.cards import DECK, Card
-from klondike_engine.game.moves import DRAW, RESTART, UNDO, Move
-from klondike_engine.game.view import WASTE
+from klondike_engine.game.cards import DECK, PARENTS, SUITS, Card
+from klondike_engine.game.moves import COLUMNS, DRAW, RESTART, TO_COLUMN, TO_FOUNDATION, UNDO, Move
 
 Line: TypeAlias = Generator[str, Sequence[Card], None]
 """Yields a move, and is sent the cards that it showed."""
 
 _SECOND_THOUGHTS = 40
 """One move in so many is taken back, and then made again."""
+_ONTO = {
+    top: [
+        {
+            card: TO_COLUMN[card][column]
+            for card in DECK
+            if (top in PARENTS[card] if top else card[0] == "K")
+        }
+        for column in range(COLUMNS)
+    ]
+    for top in (None, *DECK)
+}
+"""The moves onto each top card, or onto an empty column, wherever that is."""
+_UP = {
+    suit: [{card: TO_FOUNDATION[card]} for card in DECK if card[1] == suit] + [{}] for suit in SUITS
+}
+"""The move onto each foundation, at each height."""
 
 
 def endless_line(view: View) -> Line:
@@ -21,14 +36,17 @@ def endless_line(view: View) -> Line:
     It never wins, since a win would end the race under its rivals.
     """
     played: list[str] = []
-    idle_draws, table_changed = 0, True
+    idle_draws = 0
     while idle_draws <= len(view.talon) and view.foundation_count < len(DECK) - 1:
-        # A draw changes nothing in the columns, so they need no second look.
-        move = (_from_columns(view) if table_changed else None) or _from_waste(view)
+        move = None
+        if not idle_draws:  # A draw changes nothing in the columns.
+            openings = _openings(view)
+            move = _from_columns(view, openings)
+        if move is None and view.drawn:
+            move = openings.get(view.talon[view.drawn - 1])
         if move is None and not view.talon:
             break
-        table_changed = move is not None
-        idle_draws = 0 if table_changed else idle_draws + 1
+        idle_draws = 0 if move else idle_draws + 1
         move = move or DRAW
         view.play(move, (yield str(move)))
         played.append(str(move))
@@ -43,20 +61,23 @@ def endless_line(view: View) -> Line:
             yield known
 
 
-def _from_columns(view: View) -> Move | None:
+def _openings(view: View) -> dict[Card | None, Move]:
+    """Where each card would go, could it be picked up. Asking the view costs twice as much."""
+    openings: dict[Card | None, Move] = {}
+    for target, column in enumerate(view.columns):
+        openings.update(_ONTO[column[-1] if column else None][target])
+    for suit, height in view.foundations.items():
+        openings.update(_UP[suit][height])
+    return openings
+
+
+def _from_columns(view: View, openings: dict[Card | None, Move]) -> Move | None:
     """A card to its foundation, or a whole run off the cards beneath it."""
-    for source, hidden in enumerate(view.face_down):
-        if run := view.face_up(source):
-            moves = view.placements(run[-1], source)
-            if moves and moves[0].column is None:
-                return moves[0]
-            if len(run) > 1:
-                moves = view.placements(run[0], source, len(run))
-            if moves and (hidden or run[0][0] != "K"):
-                return moves[0]
+    for column, hidden in zip(view.columns, view.face_down, strict=True):
+        if column:
+            if (move := openings.get(column[-1])) and move.column is None:
+                return move
+            move = openings.get(column[hidden])
+            if move and move.column is not None and (hidden or move[0] != "K"):
+                return move
     return None
-
-
-def _from_waste(view: View) -> Move | None:
-    card = view.talon[view.drawn - 1] if view.drawn else None
-    return next(iter(view.placements(card, WASTE)), None) if card else None

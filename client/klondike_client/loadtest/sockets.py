@@ -8,10 +8,14 @@ from websockets.client import ClientProtocol
 from websockets.frames import Opcode
 from websockets.typing import Subprotocol
 from websockets.uri import parse_uri
-from websockets.utils import apply_mask
 
 from klondike_client.endpoint import tls_context
 from klondike_client.errors import Refused, Unreachable
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
 
 _FINAL = 0x80
 _MASKED = 0x80
