@@ -106,7 +106,7 @@ class View:
 
     @property
     def won(self) -> bool:
-        return self.foundation_count == len(DECK)
+        return sum(self.foundations.values()) == len(DECK)
 
     @property
     def waste(self) -> list[Card]:

@@ -282,10 +282,11 @@ def check_player(race: Race, player: str) -> None:
 
 def check_open(race: Race) -> None:
     """Refuse a move outside the running race."""
-    if race.over or race.ending is not None:
+    if race.open:
+        return
+    if race.over or race.started:
         raise race_over(race)
-    if not race.started:
-        raise Refusal("not_started", "The race has not started yet.")
+    raise Refusal("not_started", "The race has not started yet.")
 
 
 def race_over(race: Race) -> Refusal:

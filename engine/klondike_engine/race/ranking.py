@@ -1,6 +1,7 @@
 """Who placed where, and why."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -18,6 +19,8 @@ CRITERIA: dict[Ranking, tuple[Criterion, ...]] = {
     "moves": ("finished", "moves", "time", *_BY_POSITION),
     "score": ("score", "finished", "time", *_BY_POSITION),
 }
+_EVERY: tuple[Criterion, ...] = ("score", "finished", "moves", "time", *_BY_POSITION)
+_PICK = {ranking: itemgetter(*map(_EVERY.index, used)) for ranking, used in CRITERIA.items()}
 
 
 class Placing(Struct, frozen=True):
@@ -48,16 +51,9 @@ def order(tally: Tally, ranking: Ranking, started_at: int) -> list[int]:
     """A sort key with an entry for each of the ranking's criteria: lower is better."""
     won, best = tally.status == "won", tally.best
     reached = elapsed(best.at, started_at)
-    values: dict[Criterion, int] = {
-        "score": -tally.score,
-        "finished": int(not won),
-        "moves": tally.moves if won else 0,
-        "time": reached if won else 0,
-        "foundation": -best.foundation,
-        "face_down": best.face_down,
-        "reached": reached,
-    }
-    return [values[criterion] for criterion in CRITERIA[ranking]]
+    position = -best.foundation, best.face_down, reached
+    moves, time = (tally.moves, reached) if won else (0, 0)
+    return list(_PICK[ranking]((-tally.score, int(not won), moves, time, *position)))
 
 
 def rank(tallies: Mapping[str, Tally], ranking: Ranking, started_at: int) -> list[Placing]:

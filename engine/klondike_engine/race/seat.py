@@ -1,6 +1,7 @@
 """One player's log in one race: who holds the seat, and every move made from it."""
 
 from collections.abc import Iterable
+from sys import intern
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from klondike_engine.game.scoring import POINTS
 from klondike_engine.race.refusal import Refusal
 
 FACE_DOWN_AT_START = 21
+_ALONE = {card: (card,) for card in DECK}
 
 Status: TypeAlias = Literal["playing", "won", "stopped", "stuck", "cut_off"]
 
@@ -111,9 +113,10 @@ class Tally:
 
 
 def play(game: Game, move: str) -> Moved:
-    shown = game.play(move)
-    view = game.view
-    return Moved(str(move), tuple(shown), view.foundation_count, sum(view.face_down), view.score)
+    shown, view = game.play(move), game.view
+    # A server keeps every move of a race in memory, so equal parts are shared.
+    cards = _ALONE[shown[0]] if len(shown) == 1 else tuple(shown)
+    return Moved(intern(str(move)), cards, view.foundation_count, sum(view.face_down), view.score)
 
 
 def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
@@ -156,7 +159,8 @@ class Seat:
         return None
 
     def move(self, seq: int, move: str) -> list[SeatEvent]:
-        self._check_playing()
+        if self.status != "playing":
+            raise self._game_over()
         if seq != len(self.history) + 1:
             raise Refusal("wrong_seq", f"The next move is number {len(self.history) + 1}.")
         try:
@@ -167,7 +171,7 @@ class Seat:
         self.history.append(moved)
         if not (move == DRAW and self._drawing_changes_nothing()):
             self._stuck = None
-        if self.game.won:
+        if moved.foundation == len(DECK):
             self.status = "won"
         elif not self.game.rules.undo and self.stuck:
             self.status = "stuck"
@@ -188,9 +192,7 @@ class Seat:
         circular = rules.draw == 1 and rules.passes is None and not rules.reshuffle
         return circular and self.game.view.recycles > 0
 
-    def _check_playing(self) -> None:
-        if self.status != "playing":
-            why = {"won": "You have won", "stopped": "You have stopped"}.get(
-                self.status, "You ran out of moves"
-            )
-            raise Refusal("game_over", f"{why}; this game takes no more moves.")
+    def _game_over(self) -> Refusal:
+        reasons = {"won": "You have won", "stopped": "You have stopped"}
+        why = reasons.get(self.status, "You ran out of moves")
+        return Refusal("game_over", f"{why}; this game takes no more moves.")

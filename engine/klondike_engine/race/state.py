@@ -48,6 +48,40 @@ class Entrant:
 
 
 class Race:
+    __slots__ = (
+        "_last_game",
+        "caster_hash",
+        "changed_at",
+        "closed_at",
+        "commitment",
+        "compacted_by",
+        "created_at",
+        "date",
+        "day_is_over",
+        "ending",
+        "finished",
+        "first_win_at",
+        "had_caster",
+        "host",
+        "id",
+        "kind",
+        "last_finish_at",
+        "next",
+        "phase",
+        "placings",
+        "players",
+        "removed",
+        "series",
+        "settings",
+        "settled",
+        "source",
+        "starts_at",
+        "tournament",
+        "version",
+        "voided",
+        "yet_to_agree",
+    )
+
     def __init__(self, created: Created, at: int = 0) -> None:
         self.id = created.series.race
         self.version = 1
@@ -106,6 +140,11 @@ class Race:
     @property
     def started(self) -> bool:
         return self.phase in ("running", "ended")
+
+    @property
+    def open(self) -> bool:
+        """Whether it takes moves, as far as its log says."""
+        return self.phase == "running" and self.ending is None
 
     @property
     def deal_released(self) -> bool:

@@ -76,6 +76,8 @@ async def _serve(
         key = await issue_admin_key(store, replacing=False)
         # All that is loaded by now stays for good, and full collections need not walk it.
         gc.freeze()
+        # One commit's moves outnumber the default, and would be walked though about to be freed.
+        gc.set_threshold(10_000, 5, 10)
         await server.serve([listener])
 
 

@@ -107,11 +107,12 @@ class Room:
         if not self.logs.events or not self.logs.absorb(log, version, entries):
             self._catch_up_soon()
 
-    def moved(self, player: str, version: int, entries: list[tuple[int, SeatEvent]]) -> None:
+    def moved(self, player: str, version: int, at: int, log: list[SeatEvent]) -> None:
         """Moves that this process has stored, which need no decoding."""
         known = self.logs.seats[player]
         if len(known) == version:  # Otherwise a read has brought them already.
-            known += entries
+            for event in log:
+                known.append((at, event))
             for feed in self._feeds.values():
                 (feed.log_grew if feed.delay else feed.moved)(player)
 

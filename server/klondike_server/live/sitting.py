@@ -1,5 +1,7 @@
 """A connection in a seat: it judges that player's moves, and answers once they are stored."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -102,11 +104,11 @@ class Sitting(Viewer):
             try:
                 counted.moves += len(log)
                 self._answer(answers)
-                room.moved(self.player, version, [(at, event) for event in log])
+                room.moved(self.player, version, at, log)
             finally:
                 then(None)
 
-        entries = [pack_quickly(event) for event in log]
+        entries = list(map(pack_quickly, log))
         room.store.append(Append(room.channel, self._log, version, entries), appended)
         return True
 
@@ -186,23 +188,26 @@ class Sitting(Viewer):
         super().close(why)
 
     def _judge(self, request: PlayMove, log: list[SeatEvent], shut: bool) -> Ack | Reject:
+        seq, race = request.seq, self.room.race
+        playable = self._lost is None and not shut and race.open
         try:
-            if self._lost is not None or not self.room.race.started:
+            if not playable and (self._lost is not None or not race.started):
                 self._check_open(shut)
             seat = self._current_seat()
-            moved = seat.repeat(request.seq, request.move)
+            history = seat.history
+            moved = seat.repeat(seq, request.move) if seq <= len(history) else None
             if moved is None:
-                self._check_open(shut)
-                if len(seat.history) >= self._most_moves:
+                if not playable:
+                    self._check_open(shut)
+                if len(history) >= self._most_moves:
                     counted.refusals["moves_per_game"] += 1
                     why = f"A game takes at most {self._most_moves:,} moves; stop to be ranked."
                     raise Refusal("too_many_moves", why)
-                log += seat.move(request.seq, request.move)
-                moved = seat.history[-1]
+                log += seat.move(seq, request.move)
+                moved = history[-1]
         except Refusal as refusal:
             return Reject(request.race, request.seq, refusal.code, refusal.message)
-        stuck = request.seq == len(seat.history) and seat.stuck
-        return Ack(request.race, request.seq, moved.shown, stuck)
+        return Ack(request.race, seq, moved.shown, seq == len(history) and seat.stuck)
 
     async def _store(self, log: list[SeatEvent]) -> Conflict | None:
         room = self.room

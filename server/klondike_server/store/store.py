@@ -130,7 +130,7 @@ class Store(ABC):
         """Like ``commit``, without the cost of a task to wait in."""
         self._appends.append(append)
         self._appended.append(then)
-        if self._pausing is not None and not self._gathering:
+        if len(self._appends) == 1 and not self._gathering:
             self._wake()
 
     def announce(self, channel: str, notice: bytes) -> None:
@@ -179,7 +179,8 @@ class Store(ABC):
             except self.outage_errors as error:
                 if writing and not self._failing:
                     self._failing = True
-                    logger.warning("The store is away (%s); waiting for it.", error)
+                    away = {"event": "store_away"}
+                    logger.warning("The store is away (%s); waiting for it.", error, extra=away)
             await asyncio.sleep(pause)
             pause = min(pause * 2, TICK_MS / 1000)
 
@@ -228,7 +229,7 @@ class Store(ABC):
         counted.commit_writes.observe(len(writes) + len(appends))
         if self._failing:
             self._failing = False
-            logger.warning("The store is back.")
+            logger.warning("The store is back.", extra={"event": "store_back"})
 
         at, refusal = receipt.now, receipt.refused.get
         for place, then in enumerate(appended):

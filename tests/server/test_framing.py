@@ -1,0 +1,87 @@
+"""The short cut past the library's parser reads and writes what the library would."""
+
+import asyncio
+import json
+from random import Random
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
+
+from klondike_server.sockets.framing import BINARY, TEXT, framed, least_size, short_message
+from klondike_server.sockets.outbox import BROADCASTS_A_TURN, Outbox
+
+SIZES = 0, 1, 125, 126, 65535, 65536
+
+
+def masked(data, opcode=Opcode.TEXT, fin=True):
+    return Frame(opcode, data, fin).serialize(mask=True)
+
+
+def ping(number, padding=0):
+    return json.dumps({"type": "ping", "sent": number, "pad": "x" * padding}).encode()
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_frames_are_made_and_measured_as_the_library_makes_them(size):
+    data = Random(size).randbytes(size)
+    for first, opcode in (TEXT, Opcode.TEXT), (BINARY, Opcode.BINARY):
+        assert framed(first, data) == Frame(opcode, data).serialize(mask=False)
+        sent = masked(data, opcode)
+        assert least_size(Frame(opcode, data)) == len(sent)
+        assert short_message(b"." + sent, 1) == ((data, len(sent) + 1) if size < 126 else None)
+        assert short_message(sent[:-1], 0) is None
+        assert short_message(framed(first, data) + b"more bytes", 0) is None
+
+
+async def test_messages_arrive_whole_wherever_the_reads_cut_them(site):
+    wire = await site.open("json")
+    (link,) = (each for each in site.server.server_state.connections if hasattr(each, "share"))
+    random, stream = Random(4), b""
+    for number in range(200):
+        message = ping(number, random.choice([0, 0, 0, 200]))
+        if random.random() < 0.2:
+            stream += masked(message[:9], fin=False) + masked(b"", Opcode.PONG)
+            stream += masked(message[9:], Opcode.CONT)
+        else:
+            stream += masked(message)
+    while stream:
+        cut = random.choice([1, 2, 5, 45, 46, 47, 300])
+        link.data_received(stream[:cut])
+        stream = stream[cut:]
+    assert [(await wire.until("pong"))["sent"] for _ in range(200)] == list(range(200))
+
+
+async def test_what_looks_like_a_frame_inside_another_is_not_read_as_one(site):
+    wire = await site.open("json")
+    (link,) = (each for each in site.server.server_state.connections if hasattr(each, "share"))
+    inner = masked(ping(1))
+    link.data_received(bytes([BINARY, 0x80 | len(inner), 0, 0, 0, 0]))
+    link.data_received(inner)
+    assert (await wire.until("pong", "error"))["type"] == "error"
+
+
+async def test_a_whole_message_in_the_middle_of_a_fragmented_one_is_refused(site):
+    wire = await site.open("json")
+    (link,) = (each for each in site.server.server_state.connections if hasattr(each, "share"))
+    link.data_received(masked(b"", fin=False))
+    link.data_received(masked(ping(1)))
+    with pytest.raises(ConnectionClosed) as closed:
+        await wire.until("pong")
+    assert closed.value.rcvd.code == 1002
+
+
+async def test_an_answer_does_not_wait_for_a_large_broadcast():
+    class Sender(int):
+        def flush(self):
+            flushed.append(self)
+
+    outbox, flushed, crowd = Outbox(), [], 10 * BROADCASTS_A_TURN
+    for number in range(crowd):
+        outbox.add(Sender(number), answering=False)
+    await asyncio.sleep(0)
+    outbox.add(Sender(-1), answering=True)
+    while len(flushed) <= crowd:
+        await asyncio.sleep(0)
+    assert flushed.index(-1) == BROADCASTS_A_TURN
+    assert sorted(flushed) == list(range(-1, crowd))
