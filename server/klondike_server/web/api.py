@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypeAlias, get_args
 
-import segno
 from litestar import Request, Response, delete, get, patch, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
@@ -24,6 +23,7 @@ from klondike_server.limits.solver_time import pay_for_house_bots
 from klondike_server.live.watching import Ticket
 from klondike_server.service import Service
 from klondike_server.store import Write
+from klondike_server.web import qr
 from klondike_server.web.calls import FREE, HEAVY, Call
 from klondike_server.web.errors import store_away
 
@@ -59,10 +59,9 @@ async def own_player(anyone: Me, service: TheService) -> str:
     return anyone
 
 
-def qr_response(url: str) -> Response[str]:
-    drawing = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff")
-    document = drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
-    return Response(document, media_type="image/svg+xml")
+async def qr_response(service: Service, url: str, *, secret: bool = False) -> Response[str]:
+    drawing = await service.workers.run(qr.draw if secret else qr.draw_shared, url)
+    return Response(drawing, media_type="image/svg+xml")
 
 
 def race_link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
@@ -161,7 +160,7 @@ async def snapshot(
 
 @get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code", opt=HEAVY)
 async def qr_code(service: TheService, race: FromPath[str]) -> Response[str]:
-    return qr_response((await service.archive.race(race)).url)
+    return await qr_response(service, (await service.archive.race(race)).url)
 
 
 @get("/api/races/{race:str}/replay", summary="The replay, once the deal is released")

@@ -112,7 +112,7 @@ async def entrant_list(request: Request[Any, Any, Any], service: TheService) -> 
 
 @get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code", opt=HEAVY)
 async def public_qr_code(service: TheService, tournament: FromPath[str]) -> Response[str]:
-    return qr_response((await service.office.describe(tournament)).url)
+    return await qr_response(service, (await service.office.describe(tournament)).url)
 
 
 @post("/api/qr", summary="One of this server's links as a QR code", status_code=200, opt=HEAVY)
@@ -120,7 +120,7 @@ async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) 
     # In the body, because a personal link is a secret and a query string is logged.
     if not data.url.startswith(f"{service.address.url}/"):
         raise Refusal("bad_request", "That is not one of this server's links.")
-    return qr_response(data.url)
+    return await qr_response(service, data.url, secret=True)
 
 
 def _download(
