@@ -51,6 +51,10 @@ def told_apart(profiles: Mapping[str, Profile]) -> dict[str, Profile]:
 
 def clean_text(text: str, what: str, longest: int) -> str:
     """The text on one line, without control or direction characters."""
+    too_long = Refusal("bad_name", f"{what} has at most {longest} characters.")
+    # Before it is normalised, which takes seconds for a long run of accents.
+    if len(text) > 10 * longest:
+        raise too_long
     kept = "".join(
         " " if char.isspace() or char in _BLANKS else char
         for char in text
@@ -62,5 +66,5 @@ def clean_text(text: str, what: str, longest: int) -> str:
     if not cleaned:
         raise Refusal("bad_name", f"{what} needs at least one visible character.")
     if len(cleaned) > longest:
-        raise Refusal("bad_name", f"{what} has at most {longest} characters.")
+        raise too_long
     return cleaned
