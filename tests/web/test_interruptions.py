@@ -1,7 +1,10 @@
+import re
+
 from playwright.async_api import expect
 
 from klondike_engine import Game
 from tests.support.deals import QUICK_WIN, deal_of, race_on, rules_of
+from tests.support.wire import seated
 from tests.web.layouts import OPEN
 from tests.web.player import Player
 
@@ -127,3 +130,52 @@ async def test_a_token_that_the_server_has_forgotten_is_replaced_and_the_name_ke
     link = await site.create(await site.guest(), **race_on(OPEN))
     player = await visit(f"/r/{link['id']}", {"token": "stale", "name": "Left"})
     await expect(player.page.locator(".seats")).to_contain_text("Left")
+
+
+async def spoil_once(player, move, answer):
+    """The next time the page sends this move, it gets this answer in place of the server's."""
+    await player.page.evaluate(
+        """([move, answer]) => {
+          const send = WebSocket.prototype.send;
+          WebSocket.prototype.send = function (frame) {
+            const { race, seq, move: sent } = JSON.parse(frame);
+            if (sent !== move) return send.call(this, frame);
+            WebSocket.prototype.send = send;
+            const data = JSON.stringify({ race, seq, message: "Not now.", ...answer });
+            setTimeout(() => this.onmessage({ data }));
+          };
+        }""",
+        [move, answer],
+    )
+
+
+async def test_moves_that_meet_passing_trouble_are_sent_again_and_none_is_lost(alone, site):
+    player = await alone(OPEN)
+    await spoil_once(player, "AS>F", {"type": "reject", "code": "too_fast"})
+    await player.keys(["AS>F", "7H>T4"])
+    await player.saved()
+    # As when a join from a connection that the page gave up on lands late.
+    await spoil_once(player, "D", {"type": "error", "code": "unavailable"})
+    await player.keys(["D", "TH>T6"])
+    assert await stored_moves(site, player) == ["AS>F", "7H>T4", "D", "TH>T6"]
+
+
+async def test_the_clock_stands_still_while_there_is_no_connection(alone, relay):
+    player = await alone(OPEN, url=relay.url)
+    await player.page.clock.install()
+    await player.page.reload()
+    await player.dealt()
+    relay.cut()
+    await expect(player.page.locator(".connection")).to_contain_text("Reconnecting")
+    await player.page.clock.fast_forward("20:00")
+    await player.page.clock.run_for(500)
+    await expect(player.page.locator(".clock")).to_contain_text(re.compile(r"^\D*0:\d\d"))
+
+
+async def test_a_link_to_a_cancelled_race_says_so_and_offers_no_replay(site, visit):
+    link, (host, _) = await seated(site, site, seats=3)
+    await host.send("cancel", race=link["id"])
+    await host.until("race", phase="cancelled")
+    latecomer = await visit(f"/r/{link['id']}", await site.guest())
+    await expect(latecomer.page.get_by_text("This race was cancelled")).to_be_visible()
+    await expect(latecomer.page.get_by_role("link", name="See the replay")).to_have_count(0)

@@ -13,6 +13,8 @@ export class ApiError extends Error {
 }
 
 const PATIENCE_MS = 90_000;
+/** A limit that lifts within this long is waited out, unseen. Of a longer one, the player is told. */
+const QUIET_WAIT_MS = 3000;
 
 /**
  * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
@@ -26,7 +28,7 @@ export async function api(method, path, { body, token } = {}) {
   if (body !== undefined) headers.set("Content-Type", "application/json");
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const request = { method, headers, signal, body: JSON.stringify(body) };
-  const response = await fetch(path, request).catch(() => {
+  const response = await fetchWithinLimits(path, request).catch(() => {
     throw new ApiError("offline", "The server cannot be reached. Check your connection.");
   });
   const answer = await response.json().catch(() => null);
@@ -35,6 +37,20 @@ export async function api(method, path, { body, token } = {}) {
     answer?.code ?? "unavailable",
     answer?.message ?? `The server is not answering (${response.status}). Try again in a moment.`,
   );
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ */
+async function fetchWithinLimits(path, request) {
+  for (let waited = 0; ; ) {
+    const response = await fetch(path, request);
+    const wait = Number(response.headers.get("Retry-After")) * 1000;
+    waited += wait;
+    if (response.status !== 429 || !(wait > 0) || waited > QUIET_WAIT_MS) return response;
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
 }
 
 /**

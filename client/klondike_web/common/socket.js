@@ -6,10 +6,16 @@ import { showNotice } from "./notice.js";
 
 const PING_MS = 2000;
 /** A link that has been silent this long after a question is dead, whatever the browser says. */
-const SILENCE_MS = 5000;
-const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 4000;
+const SILENCE_MS = 3500;
+const FIRST_RETRY_MS = 100;
+/** The race clock runs again as soon as a server is back, whether or not its players are. */
+const LAST_RETRY_MS = 1000;
+/** Browsers hold back new sockets, by many seconds, after more than a few have failed. */
+const SOCKETS_BEFORE_ASKING = 3;
 const CLOCK_SAMPLES = 8;
+
+/** Refusals that are no verdict on what was asked, which is worth asking again. */
+export const PASSING_TROUBLE = ["too_many", "too_fast", "unavailable", "internal"];
 
 export class Socket {
   /** Whether the server has said `welcome` on the current connection. */
@@ -24,7 +30,13 @@ export class Socket {
   /** @type {{offset: number, error: number}[]} */
   #samples = [];
   #offset = 0;
+  /** @type {number | null} The race clock when the connection was lost. */
+  #heldAt = null;
   #failures = 0;
+  /** How many connections in a row were given up for their silence. */
+  #silences = 0;
+  /** The same on each connection, so that a late `join` of its own is not taken for another tab. */
+  #client = crypto.getRandomValues(new Uint32Array(2)).join("-");
   #retry = 0;
   #heartbeat;
   #lifetime = new AbortController();
@@ -60,9 +72,12 @@ export class Socket {
     return true;
   }
 
-  /** The server's race clock, in milliseconds. */
+  /**
+   * The server's race clock, in milliseconds. It stands still without a connection, as the
+   * server's own does in an outage.
+   */
   now() {
-    return performance.now() + this.#offset;
+    return this.#heldAt ?? performance.now() + this.#offset;
   }
 
   /** Close for good. */
@@ -77,7 +92,8 @@ export class Socket {
     const link = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`, "klondike.v1.json");
     this.#link = link;
     this.#askedAt = performance.now();
-    link.onopen = () => link.send(JSON.stringify({ type: "hello", token: this.#options.token }));
+    const hello = { type: "hello", token: this.#options.token, client: this.#client };
+    link.onopen = () => link.send(JSON.stringify(hello));
     link.onmessage = (event) => this.#receive(JSON.parse(event.data));
     link.onclose = () => this.#lose();
   }
@@ -92,11 +108,29 @@ export class Socket {
   }
 
   #lose() {
+    if (this.online) this.#heldAt = this.now();
     this.#hangUp();
     // The jitter keeps a restarted server from being met by every client at once.
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
-    this.#retry = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));
+    const wait = Math.min(FIRST_RETRY_MS * 1.5 ** this.#failures++, LAST_RETRY_MS);
+    this.#retry = setTimeout(() => this.#tryAgain(), wait * (0.5 + Math.random() / 2));
     this.#options.onStatus?.(false);
+  }
+
+  async #tryAgain() {
+    if (this.#failures <= SOCKETS_BEFORE_ASKING) return this.#connect();
+    const attempt = this.#retry;
+    const signal = AbortSignal.timeout(this.#patience());
+    const answer = await fetch("/healthz", { signal }).catch(() => null);
+    if (this.#link || attempt !== this.#retry || this.#lifetime.signal.aborted) return;
+    if (signal.aborted) this.#silences += 1;
+    // A proxy may keep the health check to itself, which says nothing about the socket.
+    if (answer && answer.status < 500) this.#connect();
+    else this.#lose();
+  }
+
+  /** A slow network gets longer for each new attempt. */
+  #patience() {
+    return SILENCE_MS * Math.min(1 + this.#silences / 2, 4);
   }
 
   #wake() {
@@ -107,9 +141,10 @@ export class Socket {
 
   #beat() {
     if (!this.#link) return;
-    // A slow network gets longer for each new attempt.
-    const patience = SILENCE_MS * Math.min(1 + this.#failures, 3);
-    if (this.#askedAt !== null && performance.now() - this.#askedAt > patience) return this.#lose();
+    if (this.#askedAt !== null && performance.now() - this.#askedAt > this.#patience()) {
+      this.#silences += 1;
+      return this.#lose();
+    }
     const sent = performance.now();
     if (this.send({ type: "ping", sent, round_trip: this.roundTrip })) this.#askedAt ??= sent;
   }
@@ -120,7 +155,8 @@ export class Socket {
     if (update.type === "welcome") {
       showNotice(update.notice);
       this.online = true;
-      this.#failures = 0;
+      this.#failures = this.#silences = 0;
+      this.#heldAt = null;
       this.#samples = [];
       this.#offset = update.now - performance.now();
       this.#options.onStatus?.(true);

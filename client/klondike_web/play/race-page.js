@@ -17,6 +17,7 @@ const HEADLINES = {
   race_started: "This race has begun",
   race_over: "This race is over",
   cancelled: "The host cancelled this race",
+  called_off: "This race was cancelled",
   stood_up: "This quick match fell through",
   queue_taken: "You are waiting somewhere else",
   unknown_race: "There is no such race",
@@ -43,7 +44,11 @@ export async function showRace(root, code, intent, signal) {
   let race = code;
 
   /** @param {{code: string, message: string}} fault */
-  function onFault(fault) {
+  async function onFault(fault) {
+    if (fault.code === "race_over") {
+      const found = await api("GET", `/api/races/${race}`).catch(() => null);
+      if (found?.race.phase === "cancelled") fault = { code: "called_off", message: "" };
+    }
     if (fault.code === "bad_token") {
       forgetToken();
       again();
@@ -51,7 +56,9 @@ export async function showRace(root, code, intent, signal) {
   }
 
   try {
-    const [{ id }, token] = await Promise.all([api("GET", `/api/series/${code}`), myToken()]);
+    // With a token, the look-up is not charged to neighbours who are guessing at codes.
+    const token = await myToken();
+    const { id } = await api("GET", `/api/series/${code}`, { token });
     race = id;
     if (!signal.aborted) sitAt(root, id, { token, ready: Boolean(intent.ready), onFault }, signal);
   } catch (error) {
@@ -93,7 +100,7 @@ export function showNoSeat(root, { code, message }, race, again) {
         { class: "buttons" },
         code === "seat_taken" && retry("Play here instead"),
         ["removed", "race_full", "race_started"].includes(code) && link("watch", "Watch the race"),
-        code === "race_over" && !message.includes("cancelled") && link("replay", "See the replay"),
+        code === "race_over" && link("replay", "See the replay"),
         code === "queue_taken" && retry("Wait here instead"),
         locked ? locked.ways : !HEADLINES[code] && retry("Try again"),
         h("a", { class: "button", href: "/" }, "Home"),

@@ -1,6 +1,6 @@
 /** One player's connection to the races on a link: what the server has said, and asking it things. */
 
-import { Socket } from "../common/socket.js";
+import { PASSING_TROUBLE, Socket } from "../common/socket.js";
 import { Seat } from "./seat.js";
 
 /** @import {ErrorUpdate, Hint, RaceUpdate, Reaction, Result, Row, Update} from "../common/protocol.js" */
@@ -17,7 +17,6 @@ import { Seat } from "./seat.js";
  */
 
 const FINAL = ["seat_taken", "removed", "bad_token", "signed_out", "banned"];
-const PASSING_TROUBLE = ["too_many", "unavailable", "internal"];
 const REJOIN_MS = 1500;
 
 export class Race {
@@ -202,6 +201,8 @@ export class Race {
   #fail(error) {
     const passing = PASSING_TROUBLE.includes(error.code);
     if (this.#joining && passing) return void setTimeout(() => this.join(), REJOIN_MS);
+    // The seat has gone to one of this page's own earlier connections, which nobody is on.
+    if (error.code === "unavailable" && error.race === this.id) return this.join();
     if (error.code === "seat_taken" && error.race && error.race !== this.id) return;
     if (this.#joining || FINAL.includes(error.code)) this.#lose(error);
     else this.#listener.refused(error.message);

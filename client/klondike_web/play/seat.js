@@ -1,13 +1,12 @@
 /** The player's own game: moves show at once, and are kept until the server has answered them. */
 
+import { PASSING_TROUBLE } from "../common/socket.js";
 import { recall, remember } from "../common/storage.js";
 import { View } from "../game/view.js";
 
 /** @import {Ack, BoardUpdate, Move, Reject, Rules, ShownMove, Status} from "../common/protocol.js" */
 
-/** Refusals that are no verdict on the move, which is worth sending again. */
-const PASSING_TROUBLE = ["too_many", "unavailable", "internal"];
-const RESEND_MS = 500;
+const RESEND_MS = 250;
 
 export class Seat {
   /** @type {ShownMove[]} The moves that the server has stored. */
@@ -23,6 +22,7 @@ export class Seat {
   #sent = 0;
   /** How many answers are still to come for moves that followed a refused one. */
   #draining = 0;
+  #pausing = 0;
   #connected = false;
   #race;
   #send;
@@ -113,6 +113,7 @@ export class Seat {
     const sameLine = history.length >= seq && stored.every(([move], at) => move === moves[at]);
     this.pending = sameLine && status === "playing" ? moves.slice(stored.length) : [];
     Object.assign(this, { history, status, stuck });
+    clearTimeout(this.#pausing);
     this.#sent = this.#draining = 0;
     this.#connected = true;
     this.#rebuild();
@@ -143,7 +144,7 @@ export class Seat {
 
   #pause() {
     this.#draining += 1;
-    setTimeout(() => this.#draining && this.#drain(), RESEND_MS);
+    this.#pausing = setTimeout(() => this.#drain(), RESEND_MS);
   }
 
   /** Unanswered moves outlive the page, which a phone may discard at any moment. */

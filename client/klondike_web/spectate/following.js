@@ -1,6 +1,7 @@
 /** Finding the race to show next. */
 
 import { ApiError, api } from "../common/api.js";
+import { PASSING_TROUBLE } from "../common/socket.js";
 
 /** @import {Snapshot} from "../common/protocol.js" */
 /** @import {Feed} from "./feed.js" */
@@ -58,5 +59,5 @@ export async function raceAfter({ over, race }) {
  * @param {{code: string}} error
  */
 export function isPassing({ code }) {
-  return ["offline", "too_many", "unavailable", "internal"].includes(code);
+  return code === "offline" || PASSING_TROUBLE.includes(code);
 }

@@ -4,11 +4,10 @@
  * at the front.
  */
 
-import { Socket } from "../../common/socket.js";
+import { PASSING_TROUBLE, Socket } from "../../common/socket.js";
 
 /** @import {ErrorUpdate, Offer, QueueUpdate, RaceUpdate, Racer, Update} from "../../common/protocol.js" */
 
-const PASSING_TROUBLE = ["too_many", "unavailable", "internal"];
 const RETRY_MS = 1500;
 
 /**
