@@ -23,7 +23,8 @@ from klondike_engine.bots import kernel
 
 def compare(options: Namespace) -> None:
     began = time.monotonic()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped.
+    # As Ctrl-C, which cancels the trial and so stops its servers.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         allow_sockets(round(STEPS[-1] * options.scale) + 1000)
     except ClientError as error:
