@@ -112,7 +112,7 @@ class Seat(Following):
         try:
             await self._link.ask(requests.Stop(self.id))
         except Refused as error:
-            if error.code != "race_over":
+            if error.code != "race_over" and not self._let_go(error.code):
                 raise
         else:
             if self.status == "playing":
@@ -212,8 +212,14 @@ class Seat(Following):
         elif answer.code == "too_fast":
             self._draining = True
             self._pause = asyncio.get_running_loop().call_later(TOO_FAST_SECONDS, self._carry_on)
+        elif self._let_go(answer.code):
+            self._reject(MoveRejected("race_over", "The race is over."))
         else:
             self._reject(MoveRejected(answer.code, answer.message))
+
+    def _let_go(self, code: str) -> bool:
+        """A while after the end, a server forgets that this connection had a seat."""
+        return code == "not_seated" and self._over()
 
     def _carry_on(self) -> None:
         self._pause = None

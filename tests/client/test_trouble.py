@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from klondike_client import Refused
+from klondike_client import MoveRejected, Refused
 from tests.client.relay import Relay, of_type
 from tests.support.processes import ServerProcess
 from tests.support.wire import sites
@@ -75,6 +75,19 @@ async def test_a_join_of_its_own_that_lands_late_does_not_cost_the_seat(
         await late.until("board")
         await seat.play("D")
     assert (seat.seq, relay.sockets) == (1, 2)
+
+
+async def test_an_ended_race_is_still_just_over_once_the_server_has_let_go(connect, start, relay):
+    [seat] = await start(await connect("North", relay))
+    await seat.stop()
+    await seat.result()
+    relay.lose = lambda message: message["type"] == "reject"
+    late = seat.send("D")
+    await relay.until(lambda: of_type("reject", relay.heard))
+    relay.deliver(of_type("reject", relay.heard)[0] | {"code": "not_seated"})
+    with pytest.raises(MoveRejected) as rejection:
+        await late
+    assert rejection.value.code == "race_over"
 
 
 async def test_a_pong_sets_the_clock_and_it_stands_still_without_a_connection(

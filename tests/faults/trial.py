@@ -71,7 +71,7 @@ async def run(plan, tell=lambda words: None) -> tuple[Ledger, Records]:
             playing = [asyncio.create_task(work, name=name) for name, work in pastimes.items()]
             try:
                 await crowd.somebody_playing()
-                await _inflict(plan, rig, crowd, tell)
+                await _inflict(plan, rig, crowd, playing, tell)
                 crowd.going_home = True
                 await asyncio.wait(playing, timeout=WIND_DOWN_SECONDS)
             finally:
@@ -87,7 +87,8 @@ async def run(plan, tell=lambda words: None) -> tuple[Ledger, Records]:
     return ledger, records
 
 
-async def _inflict(plan, rig, crowd, tell):
+async def _inflict(plan, rig, crowd, playing, tell):
+    """It ends early if part of the crowd has come to grief, since the rest would prove less."""
     room = asyncio.Semaphore(AT_ONCE)
 
     async def strike(step, locks):
@@ -97,6 +98,8 @@ async def _inflict(plan, rig, crowd, tell):
 
     async with asyncio.TaskGroup() as strikes:
         for number, step in enumerate(islice(schedule(plan, len(rig.nodes)), plan.faults), 1):
+            if any(task.done() for task in playing):
+                break
             whole, locks = FAULTS[step.name].whole, AsyncExitStack()
             await locks.enter_async_context(room)
             for node in rig.nodes if whole else [rig.nodes[step.server]]:
