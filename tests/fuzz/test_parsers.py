@@ -3,12 +3,15 @@
 import copy
 import json
 import tracemalloc
+from unittest.mock import patch
 
 import msgpack
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from klondike_engine.race.profile import clean_name
+from klondike_engine.race.refusal import Refusal
 from tests.fuzz import targets
 from tests.fuzz.targets import MESSAGES, SEEDS
 from tests.support.replays import duel
@@ -77,3 +80,9 @@ def test_a_frame_that_announces_long_lists_is_given_no_room_for_them(announcemen
         assert tracemalloc.get_traced_memory()[1] < 2**21
     finally:
         tracemalloc.stop()
+
+
+def test_a_long_run_of_accents_is_refused_before_it_is_normalised():
+    # Putting accents in order takes time by the square of their number.
+    with patch("unicodedata.normalize", None), pytest.raises(Refusal, match="at most 40"):
+        clean_name("a" + "\u0301" * 500 + "\u0316" * 500)
