@@ -80,4 +80,5 @@ def _spread(values):
     return f"median {statistics.median(values):.0f}, most {max(values)}" if values else "-"
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)

@@ -32,23 +32,31 @@ class Records:
 async def read_records(url, ledger):
     site = Site(url)
     try:
-        races = {race: await site.get(f"/api/races/{race}") for race in ledger.races}
-        ended = [race for race, found in races.items() if found["race"]["phase"] == "ended"]
-        mine = {
-            player: (await site.call("GET", "/api/players/me/data", {"token": token})).json()
-            for player, token in ledger.regulars.items()
-        }
+        races = await _found(site, {race: (f"/api/races/{race}", None) for race in ledger.races})
+        ended = [race for race, state in races.items() if state["race"]["phase"] == "ended"]
+        mine = await _found(
+            site, {p: ("/api/players/me/data", {"token": t}) for p, t in ledger.regulars.items()}
+        )
         return Records(
             races,
-            {race: await site.get(f"/api/races/{race}/replay") for race in ended},
+            await _found(site, {race: (f"/api/races/{race}/replay", None) for race in ended}),
             [item["result"]["race"] for item in await _every(site, "/api/results")],
-            {code: await site.get(f"/api/tournaments/{code}") for code in ledger.events},
+            await _found(
+                site, {code: (f"/api/tournaments/{code}", None) for code in ledger.events}
+            ),
             {player: data["history"] for player, data in mine.items()},
             {player: data["profile"] for player, data in mine.items()},
             time.time(),
         )
     finally:
         await site.close()
+
+
+async def _found(site, requests):
+    """Each is a path and who asks. Whatever the server does not know is left out."""
+    answers = {name: await site.call("GET", *request) for name, request in requests.items()}
+    known = {name: a for name, a in answers.items() if a.status_code not in (401, 404)}
+    return {name: answer.raise_for_status().json() for name, answer in known.items()}
 
 
 async def _every(site, path):
@@ -63,9 +71,14 @@ async def _every(site, path):
 def breaches(ledger, records):
     """Every way in which the promise was broken, in words."""
     found = list(ledger.complaints)
+    known = {*records.races, *records.events, *records.histories}
+    remade = {race for race, notes in ledger.races.items() if notes.remade and not notes.lines}
+    # A cancelled race is soon erased, so this is also how a no-show may come to light.
+    told = [*ledger.races.keys() - remade, *ledger.events, *ledger.regulars]
+    found += (f"{name}: it has vanished" for name in told if name not in known)
     listed = Counter(records.listed_results)
-    for race, notes in ledger.races.items():
-        state, replay = records.races[race], records.replays.get(race)
+    for race, state in records.races.items():
+        notes, replay = ledger.races[race], records.replays.get(race)
         if replay is None:
             found += (f"{race}: {words}" for words in _unplayed(notes, state["race"]))
             continue
@@ -75,9 +88,9 @@ def breaches(ledger, records):
             found.append(f"{race}: it is dated by a wrong clock")
         for check in (_moves, _result, _time_given):
             found += (f"{race}: {words}" for words in check(notes, state, replay))
-    for code, notes in ledger.events.items():
-        found += (f"{code}: {words}" for words in _event(notes, records.events[code], records))
-    for player in ledger.regulars:
+    for code, event in records.events.items():
+        found += (f"{code}: {words}" for words in _event(ledger.events[code], event, records))
+    for player in records.histories:
         found += (f"{player}: {words}" for words in _career(player, records))
     for outage in ledger.outages:
         maybe_up = (outage.between_readings - outage.surely_down) * 1000
@@ -87,11 +100,9 @@ def breaches(ledger, records):
 
 
 def _unplayed(notes, race):
-    # A quick match made just as one player's socket closed is called off, and both queue again.
-    left_at_once = race["kind"] == "quick" and len(race["players"]) == 1
     if race["phase"] != "cancelled" or notes.results or notes.lines:
         yield f"it is {race['phase']}, and has no replay"
-    elif not left_at_once:
+    elif not notes.remade:
         yield "a player was counted as a no-show"
 
 

@@ -24,6 +24,8 @@ class RaceNotes:
     watched: list = field(default_factory=list)
     """Each spectator's last boards and rows."""
     called_off: bool = False
+    remade: bool = False
+    """A quick match made just as one player's socket closed is called off, and both queue again."""
     played_to_the_limit: bool = False
     """Otherwise its players had time to spare, and being cut off is the service's fault."""
 

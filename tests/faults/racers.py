@@ -106,6 +106,7 @@ class Crowd:
     async def play(self, game):
         """Turn up and play to the result. False if the race was called off."""
         while True:
+            seat = None
             try:
                 async with self._seat(self.endpoint, game) as seat:
                     await seat.ready()
@@ -122,7 +123,10 @@ class Crowd:
             except Refused as refusal:
                 if refusal.code != "race_over":
                     raise
-                self.ledger.races[game.race].called_off = True
+                notes = self.ledger.races[game.race]
+                notes.called_off = True
+                # Whoever was taken out of the race is refused a seat; a no-show is still in it.
+                notes.remade |= seat is None or len(seat.race.players) == 1
                 return False
             self.ledger.races[game.race].results.append(result)
             return True
