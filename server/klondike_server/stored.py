@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 
 def unpack(content: bytes, kind: type[T]) -> T:
-    return msgspec.convert(msgpack.unpackb(content), kind)
+    # Keys may be numbers, as the days of a career's calendar are.
+    return msgspec.convert(msgpack.unpackb(content, strict_map_key=False), kind)
 
 
 def race_event(content: bytes) -> RaceEvent:

@@ -56,3 +56,17 @@ async def test_a_banned_player_can_still_download_their_data_and_delete_themselv
     assert (await site.call("POST", "/api/races", guest)).json()["code"] == "banned"
     assert (await site.call("DELETE", "/api/players/me", guest)).status_code == 204
     assert (await site.http.get(f"/api/players/{guest['id']}")).status_code == 404
+
+
+async def test_a_summary_that_holds_a_daily_deal_is_read_back(site, monkeypatch):
+    monkeypatch.setattr(careers, "CHECKPOINT_EVERY", 1)
+    guest = await site.guest()
+    race = (await site.call("POST", "/api/daily/races", guest)).json()["id"]
+    wire = await site.join(race, guest)
+    await site.pass_time(3)
+    await wire.until("board")
+    await wire.send("stop", race=race)
+    await settled(site, race)
+    assert await site.service.store.record(keys.checkpoint("summary", guest["id"]))
+    page = (await site.call("GET", "/api/daily", guest)).json()
+    assert page["calendar"] == {page["day"]: "stopped"}
