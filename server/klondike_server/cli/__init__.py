@@ -22,6 +22,16 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     try:
-        build_app()(prog_name="klondike-server")
+        try:
+            build_app()(prog_name="klondike-server")
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        # Whatever could not be written would fail again as Python exits.
+        sys.stdout = None
+        sys.exit(f"Error: {error}")
     except (CommandError, StoreError) as error:
         sys.exit(f"Error: {error}")
