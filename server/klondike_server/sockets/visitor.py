@@ -283,6 +283,7 @@ class Visitor:
         with self._service.limiter.guessing(self._caller(), tournament):
             async with self._service.halls.visit(tournament) as hall:
                 await hall.catch_up()
+                await hall.bulletin.prepare()
                 self._followed.halls[tournament] = hall
                 hall.bulletin.greet(self._link)
 
