@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -32,6 +33,7 @@ class Workers:
             ProcessPoolExecutor, count, _SPAWN, _begin_work, (self._watched, niceness)
         )
         self._pool = self._new_pool()
+        self._turns: dict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def warm_up(self) -> None:
         self._pool.submit(int)
@@ -46,6 +48,11 @@ class Workers:
         if isinstance(outcome, Refusal):
             raise outcome
         return outcome
+
+    async def run_in_turn(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For work that anyone may ask for: however much of it waits, it takes one worker."""
+        async with self._turns[work]:
+            return await self.run(work, *args, **kwargs)
 
     async def _submit(self, work: Callable[[], T]) -> T:
         pool = self._pool

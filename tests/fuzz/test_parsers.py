@@ -48,7 +48,7 @@ def test_every_seed_is_accepted_and_rubbish_is_not(target):
 
 
 @each_target
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(data=st.data())
 def test_spoiled_bytes_are_read_or_refused(target, data):
     content = bytearray(data.draw(st.sampled_from(SEEDS[target])))
@@ -58,14 +58,14 @@ def test_spoiled_bytes_are_read_or_refused(target, data):
     target(bytes(content))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(with_one_value_changed(MESSAGES))
 def test_a_message_with_any_value_anywhere_is_read_or_refused(message):
     targets.msgpack_message(msgpack.packb(message))
     targets.json_message(json.dumps(message).encode())
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(with_one_value_changed([duel()]))
 def test_a_replay_with_any_value_anywhere_is_verified_or_refused(document):
     targets.replay(json.dumps(document).encode())

@@ -43,7 +43,7 @@ _TOO_MUCH: dict[Use, str] = {
     "requests": "Too many requests",
     "heavy_requests": "Too many downloads and QR codes",
     "players": "Too many new players",
-    "links": "Too many personal links",
+    "links": "Too many sign-ins and personal links",
     "races": "Too many new races",
     "tournaments": "Too many new tournaments",
     "solver_seconds": "Too much work for the solver",

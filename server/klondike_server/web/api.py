@@ -60,7 +60,7 @@ async def own_player(anyone: Me, service: TheService) -> str:
 
 
 async def qr_response(service: Service, url: str, *, secret: bool = False) -> Response[str]:
-    drawing = await service.workers.run(qr.draw if secret else qr.draw_shared, url)
+    drawing = await service.workers.run_in_turn(qr.draw if secret else qr.draw_shared, url)
     return Response(drawing, media_type="image/svg+xml")
 
 

@@ -43,8 +43,10 @@ async def device_link(service: TheService, me: Me) -> bodies.DeviceLink:
 
 
 @post("/api/sign-in", summary="Trade a recovery key or a device link for a token", status_code=200)
-async def sign_in(service: TheService, data: JSONBody[bodies.Key]) -> NewPlayer:
+async def sign_in(service: TheService, call: TheCall, data: JSONBody[bodies.Key]) -> NewPlayer:
+    service.limiter.check("links", call.caller)
     player, token = await service.identity.sign_in(data.key)
+    service.limiter.charge("links", call.caller)
     return NewPlayer(player, (await service.players.profile(player)).name, token)
 
 
@@ -54,7 +56,8 @@ async def sign_in(service: TheService, data: JSONBody[bodies.Key]) -> NewPlayer:
     status_code=200,
     security=NEEDS_TOKEN,
 )
-async def sign_out_others(service: TheService, me: Me) -> NewPlayer:
+async def sign_out_others(service: TheService, call: TheCall, me: Me) -> NewPlayer:
+    call.spend("links")
     token = await service.identity.sign_out_others(me)
     return NewPlayer(me, (await service.players.profile(me)).name, token)
 

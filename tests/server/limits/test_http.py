@@ -69,6 +69,26 @@ async def test_personal_links_run_out_but_the_tournament_can_still_be_run(limite
         await event.act("start")
 
 
+async def test_each_further_token_counts_as_a_link_and_a_wrong_key_does_not(limited):
+    async with limited("links_per_address=2/1h") as site:
+        guest, others = await site.guest(), "/api/players/me/sign-out-others"
+        key = (await site.call("POST", "/api/players/me/recovery-key", guest)).json()
+        assert (await site.call("POST", "/api/sign-in", json={"key": "wrong"})).status_code == 403
+        assert (await site.call("POST", "/api/sign-in", json=key)).status_code == 200
+        guest = (await site.call("POST", others, guest)).raise_for_status().json()
+        assert_told_to_wait(await site.call("POST", "/api/sign-in", json=key), "your network")
+        assert_told_to_wait(await site.call("POST", others, guest), "your network")
+
+
+async def test_a_burst_of_qr_codes_is_stopped_as_soon_as_the_solvers_time_is_spent(limited):
+    async with limited("solver_seconds_per_address=1/1d") as site:
+        site.service.limiter.clock = lambda: 0
+        site.service.limiter.charge("solver_seconds", Caller("127.0.0.1"), 0.499_999)
+        burst = (site.call("POST", "/api/qr", json={"url": f"{site.url}/{n}"}) for n in range(5))
+        statuses = [response.status_code for response in await asyncio.gather(*burst)]
+        assert sorted(statuses) == [200, 429, 429, 429, 429]
+
+
 async def test_requests_run_out_but_pages_and_health_are_still_served(limited):
     async with limited("requests_per_address=3/1h", "heavy_requests_per_address=1/1h") as site:
         assert (await site.call("GET", "/api/replays")).status_code == 200
