@@ -1,6 +1,7 @@
-"""Brings .venv up to date with the checkout, redoing only what has changed. Arguments name extras.
+"""Brings .venv up to date with the checkout, redoing only what has changed.
 
 The project is installed from a wheel, as an editable install would leave the kernels uncompiled.
+With --dev, the tools for tests and checks are installed in its place: they run the source.
 """
 
 import fcntl
@@ -23,20 +24,23 @@ CONSTRAINTS = ROOT / "constraints.txt"
 
 BUILD_FILES = ("pyproject.toml", "setup.py", "README.md", "LICENSE", "MANIFEST.in")
 PACKAGE_FOLDERS = ("engine", "server", "client")
+BUILD_FOLDERS = (".egg-info", "__pycache__")
 BUILD_PRODUCTS = (".pyc", ".so", ".pyd")
 
 
-def main(extras: list[str]) -> None:
+def main(*, dev: bool) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    groups = {"base": project["build-system"]["requires"] + project["project"]["dependencies"]}
-    groups |= {extra: project["project"]["optional-dependencies"][extra] for extra in extras}
+    requirements = project["build-system"]["requires"] + project["project"]["dependencies"]
     with Path(__file__).open() as lock:
         # Two servers may be started at once.
         fcntl.flock(lock, fcntl.LOCK_EX)
         make_venv()
-        for name, requirements in groups.items():
-            install_requirements(name, requirements)
-        install_project()
+        if dev:
+            extra = project["project"]["optional-dependencies"]["dev"]
+            install_requirements("dev", requirements + extra)
+        else:
+            install_requirements("base", requirements)
+            install_project()
 
 
 def make_venv() -> None:
@@ -56,8 +60,10 @@ def make_venv() -> None:
 def install_requirements(group: str, requirements: list[str]) -> None:
     def install() -> None:
         say(f"Installing the {group} dependencies")
+        # Most of what is installed is never imported, and Python compiles the rest when it is.
+        bytecode = "--compile" if sys.dont_write_bytecode else "--no-compile"
         pip(
-            ["install", "--constraint", CONSTRAINTS, *requirements],
+            ["install", bytecode, "--constraint", CONSTRAINTS, *requirements],
             "Could not install the dependencies. This step needs to reach a package index.",
         )
 
@@ -65,22 +71,18 @@ def install_requirements(group: str, requirements: list[str]) -> None:
 
 
 def install_project() -> None:
-    files = sorted(sources())
     # A compiler that arrives later is a reason to build again, and so is a checkout that has moved.
     compiler = shutil.which(os.environ.get("CC", "cc")) or ""
-    inputs: list[str | Path] = [compiler, str(ROOT), CONSTRAINTS, *files]
-    when_changed(VENV / "project.stamp", inputs, lambda: build_and_install(files))
+    inputs: list[str | Path] = [compiler, str(ROOT), CONSTRAINTS, *sorted(sources())]
+    when_changed(VENV / "project.stamp", inputs, build_and_install)
 
 
-def build_and_install(files: list[Path]) -> None:
+def build_and_install() -> None:
     say("Building Klondike Race")
     shutil.rmtree(WHEELS, ignore_errors=True)
     # Built from a copy: a build/ left in the tree would carry deleted files into later wheels.
     with tempfile.TemporaryDirectory() as folder:
-        for file in files:
-            copy = Path(folder) / file.relative_to(ROOT)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
+        copy_sources(Path(folder))
         pip(
             ["wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", WHEELS, folder],
             "Could not build Klondike Race.",
@@ -92,12 +94,19 @@ def build_and_install(files: list[Path]) -> None:
             say("With no C compiler or Python headers, the solver and bots run as slower Python")
 
 
+def copy_sources(folder: Path) -> None:
+    for file in sources():
+        copy = folder / file.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+
+
 def sources() -> Iterator[Path]:
     yield from (ROOT / name for name in BUILD_FILES if (ROOT / name).exists())
     for folder in PACKAGE_FOLDERS:
         for file in (ROOT / folder).rglob("*"):
             parts = file.relative_to(ROOT).parts
-            stray = any(part.startswith(".") or part.endswith(".egg-info") for part in parts)
+            stray = any(part.startswith(".") or part.endswith(BUILD_FOLDERS) for part in parts)
             if file.is_file() and not stray and file.suffix not in BUILD_PRODUCTS:
                 yield file
 
@@ -130,6 +139,6 @@ def say(news: str) -> None:
 
 if __name__ == "__main__":
     try:
-        main(sys.argv[1:])
+        main(dev="--dev" in sys.argv)
     except KeyboardInterrupt:
         sys.exit(130)

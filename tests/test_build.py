@@ -1,90 +1,89 @@
-"""The wheel, built with a C compiler and without. KLONDIKE_TEST_WHEEL names one already built."""
+"""The sdist, and wheels built from it with a C compiler and without.
+
+scripts/check_release.py goes further, with clean environments and dependencies that are not pinned.
+"""
 
 import json
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
-from importlib.machinery import EXTENSION_SUFFIXES
+import tarfile
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from scripts.check_release import NO_COMPILER, check_kernels, check_use, run
+from scripts.install import BUILD_FILES, copy_sources, sources
 from tests.support.processes import ROOT
 
 pytestmark = pytest.mark.timeout(600)
 
-SOURCES = ["engine", "server", "client", "pyproject.toml", "setup.py", "README.md"]
-KERNELS = sorted(path.parent.name for path in ROOT.glob("engine/klondike_engine/*/kernel.py"))
+PYTHON = Path(sys.executable)
+SHIPPED = {file.relative_to(ROOT).as_posix() for file in sources()}
 PROBE = """
-import json, sys
-from importlib import import_module
+import json, random
 from klondike_engine import PRESETS, Deal, Game, Rules
 from klondike_engine.bots import timed_line
 from klondike_engine.solver import solve
 
-files = [import_module(f"klondike_engine.{name}.kernel").__file__ for name in sys.argv[1:]]
 every = [Rules(), Rules(draw=3), Rules(draw=3, empty_column="any")]
 every += [PRESETS[name] for name in ("one-pass", "vegas", "one-pass-strict")]
 games = [Game(Deal.from_seed(seed), rules) for rules in every for seed in range(4)]
 answers = [solve(game, max_nodes=1_500) for game in games]
 answers = [[answer.verdict, answer.moves, answer.nodes] for answer in answers]
 lines = [timed_line(game.deal, game.rules, "hard", 1) for game in games[::4]]
-print(json.dumps({"files": files, "answers": answers, "lines": lines}))
+stuck, chance = [], random.Random(0)
+for game in games[::2]:
+    for _ in range(120):
+        if moves := game.legal_moves():
+            game.play(chance.choice(moves))
+            stuck.append(game.stuck)
+print(json.dumps({"answers": answers, "lines": lines, "stuck": stuck}))
 """
 
 
-def build(folder, **environment):
-    source = folder / "source"
-    source.mkdir()
-    for name in SOURCES:
-        if (ROOT / name).is_dir():
-            leftovers = shutil.ignore_patterns("__pycache__", "*.egg-info")
-            shutil.copytree(ROOT / name, source / name, ignore=leftovers)
-        else:
-            shutil.copy(ROOT / name, source)
-    command = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, source]
-    result = subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, check=False
+def build_sdist(folder):
+    copy_sources(folder)
+    run(folder, PYTHON, "-c", "from setuptools.build_meta import build_sdist; build_sdist('.')")
+    [sdist] = folder.glob("*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        assert {name.partition("/")[2] for name in archive.getnames()} >= SHIPPED
+    return sdist
+
+
+def install_wheel(sdist, folder, **variables):
+    """Into the folder itself, with the dependencies of the tests' own environment."""
+    folder.mkdir()
+    pip = (PYTHON, "-m", "pip", "--no-cache-dir")
+    run(
+        folder, *pip, "wheel", "--no-deps", "--no-index", "--no-build-isolation", sdist, **variables
     )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return next(folder.glob("*.whl"))
-
-
-def probe(wheel, folder):
-    """Which kernel files the wheel runs, and what its solver answers."""
-    site = folder / "site"
+    [wheel] = folder.glob("*.whl")
     with ZipFile(wheel) as archive:
-        archive.extractall(site)
-    output = subprocess.check_output([sys.executable, "-c", PROBE, *KERNELS], cwd=site)
-    report = json.loads(output)
-    assert all(Path(file).resolve().is_relative_to(site.resolve()) for file in report["files"])
-    return report
+        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+    packaged = {name.partition("/")[2] for name in SHIPPED.difference(BUILD_FILES)}
+    assert {name for name in names if not name.endswith(".so")} == packaged
+    assert {f"klondike_{name}/py.typed" for name in ("engine", "server", "client")} <= names
+    run(folder, *pip, "install", "--no-deps", "--no-compile", "--target", ".", wheel)
+    return folder
 
 
-@pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
+def test_the_wheels_are_whole_serve_a_race_and_agree_whether_compiled_or_not(tmp_path):
+    # One test, so that parallel test workers do not each build the wheels.
     compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl").split()[0]
     if not shutil.which(compiler):
         pytest.skip(f"there is no C compiler ({compiler}) to build the compiled wheel with")
-    folder = tmp_path_factory.mktemp("compiled")
-    return probe(os.environ.get("KLONDIKE_TEST_WHEEL") or build(folder), folder)
+    sdist = build_sdist(tmp_path / "source")
+    compiled = install_wheel(sdist, tmp_path / "compiled")
+    plain = install_wheel(sdist, tmp_path / "plain", **NO_COMPILER)
 
-
-@pytest.fixture(scope="module")
-def plain(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("plain")
-    return probe(build(folder, CC=str(folder / "no-such-compiler")), folder)
-
-
-def test_the_wheel_is_compiled_and_agrees_with_one_built_without_a_compiler(compiled, plain):
-    # One test, so that parallel test workers do not each build the wheels.
-    assert "solver" in KERNELS
-    assert all(file.endswith(tuple(EXTENSION_SUFFIXES)) for file in compiled["files"])
-    assert all(file.endswith(".py") for file in plain["files"])
-    assert {verdict for verdict, _, _ in plain["answers"]} == {"winnable", "unwinnable", "unknown"}
-    assert compiled["answers"] == plain["answers"]
-    assert all(plain["lines"])
-    assert compiled["lines"] == plain["lines"]
+    check_kernels(PYTHON, compiled, compiled=True)
+    check_kernels(PYTHON, plain, compiled=False)
+    fast, slow = (json.loads(run(folder, PYTHON, "-c", PROBE)) for folder in (compiled, plain))
+    assert {verdict for verdict, _, _ in slow["answers"]} == {"winnable", "unwinnable", "unknown"}
+    assert all(slow["lines"])
+    assert set(slow["stuck"]) == {True, False}
+    assert fast == slow
+    check_use(compiled / "bin", compiled, PYTHONPATH=str(compiled))
