@@ -355,8 +355,11 @@ async def test_the_log_holds_settings_as_they_were_checked(site):
 
 
 async def test_a_large_event_described_aside_reads_as_one_described_at_once(site, monkeypatch):
-    monkeypatch.setattr("klondike_server.tournaments.hall.MOST_ROWS_AT_ONCE", 0)
+    monkeypatch.setattr("klondike_server.tournaments.hall.MOST_ROWS_AT_ONCE", -1)
     event = await Event.create(site, "ABCD", format="swiss", manual_rounds=True)
+    other = await Event.create(site, format="swiss")
+    await other.follower.settle()
+    assert other.follower.all("tournament")
     await event.act("start")
     await event.act("rename", entrant=event.ids["A"], name="Alpha")
     await event.entrant("A", name="Alpha")

@@ -14,6 +14,7 @@ from klondike_server import keys, stored
 from klondike_server.community.ghosts import add_ghost
 from klondike_server.live.room import Room
 from klondike_server.players import Account
+from klondike_server.races.logs import unknown_race
 from klondike_server.races.writes import race_write
 from klondike_server.store import Claim, Conflict, Store, Write
 
@@ -106,6 +107,8 @@ class Careers:
             except Conflict as conflict:
                 if conflict.reason == "claim":
                     raise
+            if not any(await self._store.read(dict.fromkeys(room.logs.versions, 0))):
+                raise unknown_race()
 
     async def _add(self, write: Write, player: str, form: Form, entry: CareerEvent) -> Form:
         log = keys.career_log(player)

@@ -19,6 +19,9 @@ from klondike_server.races.packing import pack_race
 from klondike_server.races.writes import add_events, race_write
 from klondike_server.store import Store, Write
 
+JOBS_MS = 600_000
+"""Ample time for the jobs that still need a race, such as striking it from careers."""
+
 
 class RaceExpiry:
     def __init__(self, store: Store, players: Players) -> None:
@@ -90,8 +93,9 @@ class RaceExpiry:
             return race.closed_at or 0
         # Erasing a counted attempt during its day would give its player a second.
         in_its_day = race.day is not None and not await self._store.record(keys.day_over(race.day))
-        if in_its_day or _awaits_settling(race):
-            return self._store.confirmed_now
+        striking = race.voided and race.changed_at + JOBS_MS > self._store.confirmed_now
+        if in_its_day or striking or _awaits_settling(race):
+            return cutoff + JOBS_MS
         write = race_write(race, [])
         _erase_logs(write, logs)
         write.erased_logs.append(keys.packed_log(race.id))

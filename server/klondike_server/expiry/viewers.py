@@ -5,7 +5,7 @@ from klondike_server.live.sitting import Sitting
 from klondike_server.live.viewer import Viewer
 
 LINGER_SECONDS = 600
-"""At most this long after an ended race last changed, a rival's rematch is still heard of."""
+"""A race that is over is let go of when it has not changed for this long."""
 MOVED_ON_MS = 5000
 """Time for the ratings to follow the result, to a racer who has gone on to another race."""
 
@@ -18,5 +18,7 @@ def is_spent(viewer: Viewer, linger_ms: int, *, moving_on: bool) -> bool:
         return quiet > linger_ms
     if not race.over or viewer.behind:
         return False
-    done = moving_on and isinstance(viewer, Sitting) and not series_continues(race)
+    if not moving_on and race.phase == "ended" and not (race.tournament or race.source):
+        return False  # However long the break, an overlay must hear of the rematch.
+    done = isinstance(viewer, Sitting) and moving_on and not series_continues(race)
     return quiet > (min(MOVED_ON_MS, linger_ms) if done else linger_ms)

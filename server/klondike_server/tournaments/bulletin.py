@@ -33,8 +33,6 @@ class Subject(Protocol):
 
     async def read_names(self) -> None: ...
 
-    def describe_at_once(self) -> TournamentUpdate | None: ...
-
     async def describe(self) -> TournamentUpdate: ...
 
 
@@ -48,17 +46,21 @@ class Bulletin:
         self._shown: TournamentUpdate | None = None
         self._outdated = True
         self._sending = False
+        self._preparing = asyncio.Lock()
+
+    async def prepare(self) -> None:
+        """Call this just before a newcomer's ``greet``, which is then answered at once."""
+        async with self._preparing:
+            if self._shown is None or (self._outdated and not self.followers):
+                await self._refresh()
 
     def greet(self, outlet: Outlet) -> None:
-        """Call this when the names are known. The snapshot is what the next changes build on."""
-        if self._outdated and not self.followers:
-            self._shown = self._subject.describe_at_once()
-            self._outdated = False
+        """The snapshot is what the next changes build on."""
         self.followers[outlet] = False
-        if self._shown is None:
-            self.changed()  # The event is large, and the next frame will be whole.
-        else:
+        if self._shown is not None:
             outlet.send(replace(self._shown, now=self._store.now, date=self._store.date))
+        if self._outdated:
+            self.changed()
 
     def changed(self) -> None:
         self._outdated = True
@@ -69,15 +71,16 @@ class Bulletin:
     async def _send_while_outdated(self) -> None:
         try:
             while self._outdated and self.followers:
-                await self._subject.read_names()
-                self._outdated = False
-                self._publish(await self._subject.describe())
+                await self._refresh()
                 rest = self._subject.seconds_to_describe / LOOP_SHARE
                 await asyncio.sleep(max(FRAME_SECONDS, rest))
         finally:
             self._sending = False
 
-    def _publish(self, new: TournamentUpdate) -> None:
+    async def _refresh(self) -> None:
+        await self._subject.read_names()
+        self._outdated = False
+        new = await self._subject.describe()
         old, self._shown = self._shown, new
         broadcast = Broadcast(changes(old, new) if old else new)
         for outlet, behind in self.followers.items():

@@ -103,21 +103,15 @@ class Hall:
                 if self._version == write.expect[self.channel]:
                     raise Refusal("unknown_tournament", "The server's store has lost this event.")
 
-    def describe_at_once(self) -> TournamentUpdate | None:
-        """None if the event is too large for that. Call this when every name is known."""
-        t = self.tournament
-        if len(t.entrants) + len(t.ties) > MOST_ROWS_AT_ONCE:
-            return None
-        began = time.thread_time()
-        description = self._describing()(t)
-        self.seconds_to_describe = time.thread_time() - began
-        return description
-
     async def describe(self) -> TournamentUpdate:
         await self.read_names()
-        if (description := self.describe_at_once()) is None:
+        t, began = self.tournament, time.thread_time()
+        if len(t.entrants) + len(t.ties) > MOST_ROWS_AT_ONCE:
             description = await self._scribe.write(self._describing())
             self.seconds_to_describe = self._scribe.seconds
+        else:
+            description = self._describing()(t)
+            self.seconds_to_describe = time.thread_time() - began
         return description
 
     def _describing(self) -> Describing:

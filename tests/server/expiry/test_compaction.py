@@ -68,8 +68,7 @@ async def test_every_answer_is_the_same_after_compaction_and_a_restart(serve, pl
         link, (north, south, leaver) = await seated(site, site, site, seats=4, bots=["easy"])
         race = link["id"]
         await leaver.send("leave", race=race)
-        await north.until("race", where=lambda r: len(r["players"]) == 4)
-        await north.until("race", where=lambda r: leaver.player not in str(r["players"]))
+        await leaver.settle()
         await north.send("start", race=race)
         await south.until("board")
         await south.play(race, [*CLASSIC_WIN[:7], "U"])
@@ -221,25 +220,33 @@ async def test_a_tournament_goes_on_past_its_compacted_games(site):
     await event.match("AB", state="playing")
 
 
-async def test_an_ended_race_leaves_memory_while_its_connections_stay_open(site):
+async def test_a_race_leaves_memory_while_its_connections_stay_open(site):
     service = site.service
     race, north, south = await started(site, site)
-    watcher = await site.watch(race)
     for wire in (north, south):
         await wire.send("stop", race=race)
     await settled(site, race)
-
     await site.pass_time(6)
-    await north.send("join", race=(await site.create(north.guest))["id"])
-    await north.settle()
-    async with service.rooms.visit(race) as room:
-        assert list(room.sittings) == [south.player]
+    lobby = (await site.create(north.guest))["id"]
+    for wire in (north, south):
+        await wire.send("join", race=lobby)
+        await wire.settle()
+    await north.send("cancel", race=lobby)
+    await south.until("race", phase="cancelled")
     await age(site, DAY / 2, "logs")
     await service.let_go()
-    await south.settle()
     await site.pass_time(0)
     service.rooms.sweep(), service.rooms.sweep()
-    assert race not in service.rooms._open
-    assert not any(race in visitor._viewers for visitor in service.concourse.visitors())
-    await watcher.send("watch", race=race)
-    await watcher.until("result")
+    assert len(service.rooms) == 0
+    assert not any(visitor._followed.viewers for visitor in service.concourse.visitors())
+
+
+async def test_a_watcher_hears_of_a_rematch_after_any_break(site):
+    race, north = await started(site)
+    watcher = await site.watch(race)
+    await north.send("stop", race=race)
+    await settled(site, race)
+    await compact(site, race)
+    await site.service.let_go()
+    await north.send("rematch", race=race)
+    await watcher.until("race", next=f"{race}-2")

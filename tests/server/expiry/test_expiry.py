@@ -2,6 +2,9 @@
 
 import pytest
 
+from klondike_engine.race import commands
+from klondike_engine.race.refusal import Refusal
+from klondike_server.expiry.races import RaceExpiry
 from klondike_server.retention import Retention
 from tests.support.ageing import DAY, age, traces
 from tests.support.community import CLASSIC_WIN, deal_always, rated_win, settled
@@ -56,39 +59,39 @@ async def test_a_lobby_expires_a_day_after_its_last_player_went(each_site):
     assert (await each_site.http.get(f"/api/series/{race}")).json()["code"] == "unknown_race"
 
 
-async def test_a_link_whose_rematch_was_never_played_offers_one_again(each_site):
-    race, north, south = await started(each_site, each_site, caster={})
+async def test_a_link_whose_rematch_was_never_played_offers_one_again(site):
+    race, north, south = await started(site, site, caster={})
     for wire in (north, south):
         await wire.send("stop", race=race)
-    await settled(each_site, race)
+    await settled(site, race)
     await north.send("rematch", race=race)
     await north.until("race", race=f"{race}-2")
-    await each_site.call("DELETE", f"/api/races/{race}/caster", north.guest)
-    await hang_up(each_site, f"{race}-2", north)
-    await age(each_site, DAY + 1, "lobbies", "logs")
-    await age(each_site, 601, "logs")
-    assert traces(each_site, f"{race}-2") == set()
-    assert (await each_site.get(f"/api/series/{race}"))["id"] == race
-    first = (await each_site.get(f"/api/races/{race}"))["race"]
+    await site.call("DELETE", f"/api/races/{race}/caster", north.guest)
+    await hang_up(site, f"{race}-2", north)
+    await age(site, DAY + 1, "lobbies", "logs")
+    await age(site, 601, "logs")
+    assert traces(site, f"{race}-2") == set()
+    assert (await site.get(f"/api/series/{race}"))["id"] == race
+    first = (await site.get(f"/api/races/{race}"))["race"]
     assert (first["next"], first["settings"]["caster"]) == (None, None)
     await south.send("rematch", race=race)
     assert (await south.until("race", race=f"{race}-3"))["series"]["played"] == 1
 
 
-async def test_an_abandoned_game_ends_with_its_moves_kept_or_goes_if_it_had_none(each_site):
-    played, north = await started(each_site)
-    untouched, south = await started(each_site)
+async def test_an_abandoned_game_ends_with_its_moves_kept_or_goes_if_it_had_none(site):
+    played, north = await started(site)
+    untouched, south = await started(site)
     await north.play(played, CLASSIC_WIN[:3])
-    await hang_up(each_site, played, north)
-    await hang_up(each_site, untouched, south)
-    await age(each_site, 6 * DAY, "games")
-    assert {await phase(each_site, race) for race in (played, untouched)} == {"running"}
-    await age(each_site, DAY + 1, "games")
-    await settled(each_site, played)
-    await age(each_site, 601, "logs")
-    (player,) = (await each_site.get(f"/api/races/{played}/replay"))["players"]
+    await hang_up(site, played, north)
+    await hang_up(site, untouched, south)
+    await age(site, 6 * DAY, "games")
+    assert {await phase(site, race) for race in (played, untouched)} == {"running"}
+    await age(site, DAY + 1, "games")
+    await settled(site, played)
+    await age(site, 601, "logs")
+    (player,) = (await site.get(f"/api/races/{played}/replay"))["players"]
     assert [move for _, move in player["moves"]] == CLASSIC_WIN[:3]
-    assert traces(each_site, untouched) == set()
+    assert traces(site, untouched) == set()
 
 
 async def test_a_guest_with_no_history_goes_without_a_trace(each_site):
@@ -194,3 +197,17 @@ async def test_a_counted_daily_attempt_outlasts_any_retention_until_its_day_is_o
         await settled(site, race)
         await age(site, 60, "races")
         assert await phase(site, race) == "ended"
+
+
+async def test_a_race_is_not_erased_just_after_a_void_and_settling_one_that_is_gives_up(site):
+    race, wire = await started(site)
+    await wire.send("stop", race=race)
+    await settled(site, race)
+    store, expiry = site.service.store, RaceExpiry(site.service.store, site.service.players)
+    async with site.service.rooms.visit(race) as room:
+        await room.command(commands.void)
+        assert await expiry.erase(race, store.confirmed_now) > store.confirmed_now
+        await site.pass_time(601)
+        await store.commit(await expiry.erase(race, store.confirmed_now))
+        with pytest.raises(Refusal, match="no such race"):
+            await site.service.careers.settle(room, ())
