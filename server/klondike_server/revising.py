@@ -1,11 +1,22 @@
-"""Changing a record that another process may be changing too."""
+"""Changing what another process may be changing too: whoever comes second decides again."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from klondike_server.store import Conflict, Store, Write
+from klondike_server.store import Conflict, Reason, Store, Write
 
 T = TypeVar("T")
+
+
+async def committed(store: Store, write: Write, *, unless: Reason) -> bool:
+    """False after that kind of conflict, which deciding again can mend. Any other is raised."""
+    try:
+        await store.commit(write)
+    except Conflict as conflict:
+        if conflict.reason != unless:
+            raise
+        return False
+    return True
 
 
 async def revise(store: Store, key: str, decide: Callable[[bytes, Write], Awaitable[T]]) -> T:
@@ -19,9 +30,5 @@ async def revise(store: Store, key: str, decide: Callable[[bytes, Write], Awaita
         decision = await decide(record, write)
         if write == Write(holds={key: record}):
             return decision
-        try:
-            await store.commit(write)
+        if await committed(store, write, unless="record"):
             return decision
-        except Conflict as conflict:
-            if conflict.reason != "record":
-                raise

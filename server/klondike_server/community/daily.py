@@ -13,11 +13,11 @@ from klondike_server.players import Players
 from klondike_server.races.deals import DealStock, StoredDeal
 from klondike_server.races.logs import RaceLogs
 from klondike_server.races.writes import open_race
+from klondike_server.retention import DAY
 from klondike_server.revising import revise
 from klondike_server.store import FOREVER, Claim, Conflict, Store, Write
 from klondike_server.stored import unpack
 
-DAY_SECONDS = 24 * 3600
 SETTINGS = NewRace(seats=1, time_limit=1800).settings()
 """An attempt has a time limit, or one left open would keep the deal sealed for ever."""
 CHECK_MS = 60_000
@@ -29,7 +29,7 @@ def day_of(date: int) -> str:
 
 
 def seconds_left(date: int) -> int:
-    return DAY_SECONDS - date % DAY_SECONDS
+    return DAY - date % DAY
 
 
 class DailyDeal:

@@ -15,7 +15,8 @@ from klondike_server import keys
 from klondike_server.codes import new_code
 from klondike_server.expiry.ages import drop_age, note_age
 from klondike_server.races.deals import StoredDeal
-from klondike_server.store import FOREVER, Conflict, Store, Write
+from klondike_server.revising import committed
+from klondike_server.store import FOREVER, Store, Write
 
 
 async def open_race(
@@ -25,12 +26,8 @@ async def open_race(
     while True:
         write, series = Write(), Series(new_code())
         add_new_race(write, opening(series, write), deal, store.confirmed_now)
-        try:
-            await store.commit(write)
+        if await committed(store, write, unless="version"):
             return series.race
-        except Conflict as conflict:
-            if conflict.reason != "version":
-                raise
 
 
 def add_new_race(write: Write, log: Sequence[RaceEvent], deal: StoredDeal, now: int) -> None:
