@@ -18,6 +18,7 @@ from klondike_engine.game.cards import Card
 from klondike_engine.game.moves import DRAW
 
 _MOST_REPORTS = 3
+_RESIGNED_AT_ONCE = "To resign is to return None. If that was not meant, is a return missing?"
 
 
 def check_loads(process: BotProcess, file: BotFile) -> None:
@@ -46,6 +47,8 @@ def evaluate(
     for ending, words in ENDINGS.items():
         if games := [game for game in lost if game.ending == ending]:
             say([f"{file.name} {words} on {reports.deal_numbers(games)}."])
+    if all(game.ending == "resigned" and not game.foundation for game in own.games):
+        say([_RESIGNED_AT_ONCE])
     for report in reports.fault_reports(file, own.faults, deals, terms)[:_MOST_REPORTS]:
         say(["", *report])
     if own.faults:
@@ -87,3 +90,5 @@ def show(file: BotFile, terms: Terms, deals: Deals, number: int) -> None:
     say([f"{outcome}, with {counted(played.foundation, 'card')} on the foundations."])
     if game.stuck:
         say(["No move from there leads anywhere."])
+    elif played.ending == "resigned" and not count:
+        say([_RESIGNED_AT_ONCE])
