@@ -17,6 +17,8 @@ class Tool(NamedTuple):
     packages: dict[str, str]
     """By package manager."""
     without_it: str
+    debian_service: str | None = None
+    """What Debian's package starts, now and at each boot. The tests run their own copy."""
 
     @property
     def present(self) -> bool:
@@ -46,6 +48,7 @@ TOOLS = (
             "brew": "redis",
         },
         "the tests of the Redis store and of several servers are skipped",
+        debian_service="redis-server",
     ),
     Tool(
         "Chromium's headless shell",
@@ -64,6 +67,7 @@ TOOLS = (
         ("caddy",),
         dict.fromkeys(INSTALL, "caddy"),
         "the tests of the proxy's configuration are skipped",
+        debian_service="caddy",
     ),
     Tool(
         "Node",
@@ -110,6 +114,11 @@ def install(tool: Tool, installer: str | None) -> None:
     if installer not in tool.packages:
         raise NotInstalled(f"{installer} has no package for it")
     say(f"Installing {tool.name} with {installer}")
+    if installer == "apt-get" and tool.debian_service:
+        say(
+            "Its package may start a system service, which the tests do not need. To stop that"
+            f" for good, run `sudo systemctl disable --now {tool.debian_service}`"
+        )
     run_installer(installer, f"{INSTALL[installer]} {tool.packages[installer]}")
     if not tool.present:
         raise NotInstalled(f"{tool.programs[0]} is still not on PATH")
