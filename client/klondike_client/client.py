@@ -12,13 +12,23 @@ from klondike_client.endpoint import HEARTBEAT, Endpoint
 from klondike_client.errors import Refused
 from klondike_client.link import Link, Listener
 from klondike_client.seat import Seat
+from klondike_client.urls import is_code, split_url
 from klondike_client.watch import Watch
 from klondike_engine.protocol import requests
-from klondike_engine.protocol.bodies import Guest, NewPlayer, Options, Outcome, Player, RaceLink
+from klondike_engine.protocol.bodies import (
+    Guest,
+    Naming,
+    NewPlayer,
+    Options,
+    Outcome,
+    Player,
+    RaceLink,
+)
+from klondike_engine.protocol.tournaments import PersonalLink, Registration
 from klondike_engine.protocol.updates import RaceUpdate, Update, Welcome
 from klondike_engine.race.replay import Replay
 
-_LINK = re.compile(r".*/(?P<page>r|watch|overlay|replay)/(?P<id>[^/?#]+)[^#]*(?:#(?P<key>.*))?")
+_RACE_PAGES = ("r", "watch", "overlay", "replay")
 
 
 class Client:
@@ -89,8 +99,8 @@ class Client:
         live: bool = False,
     ) -> Watch:
         """Follow a race, with these players' boards if allowed. A caster link brings its key."""
-        if key is None and (link := _LINK.fullmatch(race.strip())):
-            key = link["key"] or None
+        if key is None and (link := split_url(race)):
+            key = link.key
         wanted = None if boards is None else list(boards)
         request = requests.Watch(await self._id(race), wanted, key, live)
         return await Watch(self._endpoint, request)._open()
@@ -133,6 +143,29 @@ class Client:
         """The replays of listed races, newest first."""
         return self._api.pages("/api/replays", Replay)
 
+    async def rename(self, name: str) -> None:
+        me = await self._api.call("PATCH", "/api/players/me", Player, Naming(name), self.token)
+        self.name = me.name
+
+    async def race_ghost(self, ghost: str) -> RaceLink:
+        path = f"/api/ghosts/{ghost}/races"
+        return await self._api.call("POST", path, RaceLink, token=self.token)
+
+    async def enter(self, tournament: str) -> PersonalLink:
+        """Entering a second time gives the same entrant, and a fresh token."""
+        path = f"/api/tournaments/{tournament}/entrants"
+        return await self._api.call("POST", path, PersonalLink, Registration(), self.token)
+
+    async def check_in(self, tournament: str) -> None:
+        """With an entrant's token."""
+        path = f"/api/tournaments/{tournament}/check-in"
+        await self._api.call("POST", path, NoneType, token=self.token)
+
+    async def label_as_bot(self, tournament: str) -> None:
+        """With an entrant's token."""
+        path = f"/api/tournaments/{tournament}/bot"
+        await self._api.call("POST", path, NoneType, token=self.token)
+
     @property
     def _api(self) -> Api:
         if self._session is None:
@@ -153,11 +186,11 @@ class Client:
 
     async def _id(self, race: str) -> str:
         """A shared link stands for the newest race of its series; an id stands for itself."""
-        api, link = self._api, _LINK.fullmatch(race.strip())
-        code = link["id"] if link else race.strip()
-        if not re.fullmatch(r"[\w-]{1,64}", code, re.ASCII):
+        api, link = self._api, split_url(race)
+        code = link.code if link and link.page in _RACE_PAGES else race.strip()
+        if not is_code(code):
             raise Refused("unknown_race", f"{race!r:.80} is neither a race's id nor a link to one.")
-        if link is None or link["page"] == "replay" or "-" in code:
+        if link is None or link.page == "replay" or "-" in code:
             return code
         return (await api.call("GET", f"/api/series/{code}", RaceLink)).id
 

@@ -5,13 +5,7 @@ from typing import NamedTuple
 
 from klondike_client.client import Client
 from klondike_client.commands import CommandError
-
-_CODE = r"[\w-]{1,64}"
-_LINK = re.compile(
-    rf"(?P<server>.+?)/(?P<page>r|t|g|watch|overlay|replay)/(?P<code>{_CODE})"
-    r"(?:/(?P<part>\w+))?/?(?:\?[^#]*)?(?:#(?P<key>[!-~]*))?",
-    re.ASCII,
-)
+from klondike_client.urls import bare, is_code, split_url
 
 
 class Destination(NamedTuple):
@@ -30,17 +24,15 @@ class Destination(NamedTuple):
 
 def parse_link(text: str, server: str | None = None) -> Destination:
     """A link, a server's address, or a race's code on ``server``."""
-    text = text.strip().strip("<>\"'")
-    if link := _LINK.fullmatch(text):
-        if link["part"]:
+    text = bare(text)
+    if link := split_url(text):
+        if link.part:
             raise CommandError("That page is for a browser; use a race's or an entrant's own link.")
-        found = Destination(
-            _address(link["server"]), link["page"], link["code"], link["key"] or None
-        )
+        found = Destination(_address(link.server), link.page, link.code, link.key)
         if server is not None and _address(server) != found.server:
             raise CommandError(f"That link is on {found.server}, not on {_address(server)}.")
         return found
-    if re.fullmatch(_CODE, text, re.ASCII):
+    if is_code(text):
         if server is None:
             raise CommandError("A code needs --server URL; or give the race's whole link.")
         return Destination(_address(server), "r", text)

@@ -1,8 +1,6 @@
 """A tournament as one of its entrants follows it."""
 
-import time
 from collections.abc import Callable
-from types import NoneType
 from typing import Self
 
 from msgspec.structs import replace
@@ -26,7 +24,6 @@ class TournamentFeed:
         self._id = tournament
         self._entrants: dict[str, EntrantRow] = {}
         self._matches: dict[str, MatchRow] = {}
-        self._clock_offset = 0.0
         listener = Listener(lambda: Follow(tournament), self._received)
         self._link = Link(client._endpoint, None, listener)
 
@@ -46,7 +43,7 @@ class TournamentFeed:
 
     @property
     def now(self) -> int:
-        return round(time.monotonic() * 1000 + self._clock_offset)
+        return self._link.clock.now
 
     @property
     def over(self) -> bool:
@@ -67,8 +64,7 @@ class TournamentFeed:
         await self._link.until(condition)
 
     async def check_in(self) -> None:
-        path = f"/api/tournaments/{self._id}/check-in"
-        await self._client._api.call("POST", path, NoneType, token=self._client.token)
+        await self._client.check_in(self._id)
 
     def _received(self, update: Update) -> None:
         if not isinstance(update, TournamentUpdate):
@@ -80,7 +76,7 @@ class TournamentFeed:
         for gone in update.dropped:
             self._entrants.pop(gone, None)
             self._matches.pop(gone, None)
-        self._clock_offset = update.now - time.monotonic() * 1000
+        self._link.clock.set(update.now)
         self.tournament = replace(
             update, entrants=[*self._entrants.values()], matches=[*self._matches.values()]
         )

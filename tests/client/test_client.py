@@ -138,3 +138,9 @@ def test_an_address_is_read_as_people_type_it(url):
 def test_what_is_no_address_is_refused(url):
     with pytest.raises(ValueError, match="not a server's address"):
         Client(url)
+
+
+async def test_a_new_name_is_kept_as_the_server_cleaned_it(connect):
+    client = await connect("North")
+    await client.rename("  South ")
+    assert client.name == (await connect(token=client.token)).name == "South"
