@@ -80,3 +80,18 @@ async def test_so_is_one_that_its_own_late_request_puts_out_of_the_queue(far_apa
         await wire.send("queue", preset="classic")
         await wire.until("queued")
     assert (await live.until("error"))["code"] == ("unavailable" if own else "queue_taken")
+
+
+async def test_a_spectator_whose_server_missed_the_news_has_the_last_moves_by_the_result(far_apart):
+    here, there = far_apart
+    race, north = await started(here)
+    watcher = await there.watch(race)
+    async with there.service.rooms.visit(race) as room:
+        await watcher.settle()
+        room.appended, missed, room.missed = lambda *_: None, room.missed, lambda: None
+        await north.play(race, ["D", "D"])
+        await north.send("stop", race=race)
+        await north.until("result")
+        missed()
+        await watcher.until("result")
+    assert [row for p in watcher.all("progress") for row in p["players"]][-1]["moves"] == 2

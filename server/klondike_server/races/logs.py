@@ -88,7 +88,13 @@ class RaceLogs:
 
     async def read(self, seats: Iterable[str] = ()) -> bool:
         """Like ``catch_up``, without the names. Whether there is such a race."""
-        await self._read(self.versions)
+        versions = self.versions
+        found = await self._store.read(versions)
+        if any(found) and self.events and self.race.started:
+            # If the race has ended meanwhile, its last moves must be known before its result.
+            await self._read_seats(self.race.players)
+        for (log, version), entries in zip(versions.items(), found, strict=True):
+            self.absorb(log, version, entries)
         await self._read_seats(seats)
         return bool(self.events)
 
