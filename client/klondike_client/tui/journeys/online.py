@@ -21,8 +21,6 @@ from klondike_client.tui.pages.queue import Queue
 from klondike_client.tui.words import bot_title, span
 from klondike_engine import PRESETS
 from klondike_engine.bots import LEVELS
-from klondike_engine.protocol.bodies import Naming, Player, RaceLink
-from klondike_engine.protocol.tournaments import PersonalLink, Registration
 from klondike_engine.race.settings import DEFAULT_TIME_LIMIT
 
 _METALS = ("Amber", "Copper", "Flint", "Granite", "Jade", "Quartz", "Silver", "Slate")
@@ -82,9 +80,9 @@ class Home:
                 message = str(error)
 
     async def go_to(self, where: Destination) -> str:
-        stage, call, token = self._stage, self._client._api.call, self._client.token
+        stage = self._stage
         if where.page == "g":
-            ghost = call("POST", f"/api/ghosts/{where.code}/races", RaceLink, token=token)
+            ghost = self._client.race_ghost(where.code)
             return await self._race((await stage.wait("Dealing…", ghost)).id)
         if where.page == "t":
             return await self._enter(where)
@@ -98,9 +96,7 @@ class Home:
             return ""
 
     async def rename(self, name: str) -> None:
-        client = self._client
-        renaming = client._api.call("PATCH", "/api/players/me", Player, Naming(name), client.token)
-        client.name = (await self._stage.wait("Connecting…", renaming)).name
+        await self._stage.wait("Connecting…", self._client.rename(name))
 
     async def _race(self, race: str, *, ready: bool = False) -> str:
         ending = await self._races.run(race, ready=ready)
@@ -166,8 +162,7 @@ class Home:
             )
             if await self._stage.show(menu) == BACK:
                 return ""
-            path = f"/api/tournaments/{where.code}/entrants"
-            entering = client._api.call("POST", path, PersonalLink, Registration(), client.token)
+            entering = client.enter(where.code)
             where = where._replace(key=(await self._stage.wait("Entering…", entering)).token)
         await play_tournament(self._stage, where)
         return ""
