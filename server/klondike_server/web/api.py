@@ -1,11 +1,9 @@
-"""The HTTP routes. Each only translates: the deciding is done elsewhere."""
+"""The HTTP routes of guests and races. Each only translates: the deciding is done elsewhere."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, TypeAlias, get_args
+from typing import Annotated, get_args
 
-from litestar import Request, Response, delete, get, patch, post
-from litestar.di import NamedDependency
+from litestar import Response, delete, get, patch, post
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from klondike_engine import PRESETS
@@ -14,7 +12,6 @@ from klondike_engine.dealing import KINDS
 from klondike_engine.protocol import bodies
 from klondike_engine.protocol.requests import MAX_BOARDS, ReactionName, Watch
 from klondike_engine.protocol.updates import RaceUpdate
-from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import Replay
 from klondike_engine.race.settings import MAX_SEATS, Caster, NewRace
 from klondike_engine.solver.review import Review
@@ -23,57 +20,12 @@ from klondike_server.limits.solver_time import pay_for_house_bots
 from klondike_server.live.watching import Ticket
 from klondike_server.service import Service
 from klondike_server.store import Write
-from klondike_server.web import qr
-from klondike_server.web.calls import FREE, HEAVY, Call
+from klondike_server.web.answers import new_race, qr_response, race_link
+from klondike_server.web.calls import FREE, HEAVY
 from klondike_server.web.errors import store_away
+from klondike_server.web.parameters import NEEDS_TOKEN, Limit, Me, TheCall, TheService
 
 HEALTH_SECONDS = 2.0
-NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
-
-TheService: TypeAlias = NamedDependency[Service]
-TheCall: TypeAlias = NamedDependency[Call]
-Me: TypeAlias = NamedDependency[str]
-Limit: TypeAlias = Annotated[int, QueryParameter(ge=1, le=100)]
-
-
-def bearer(request: Request[Any, Any, Any]) -> str:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
-        raise Refusal("no_token", "This needs the header Authorization: Bearer TOKEN.")
-    return token.strip()
-
-
-async def authenticate(request: Request[Any, Any, Any], service: TheService) -> str:
-    even_banned = request.route_handler.opt.get("even_banned", False)
-    player = await service.players.authenticate(bearer(request), even_banned=even_banned)
-    call = Call.of(request)
-    call.identify(player)
-    if request.method != "GET":
-        call.spend("changes")
-    return player
-
-
-async def own_player(anyone: Me, service: TheService) -> str:
-    """An organiser holds every entrant's token, so those are good for little but playing."""
-    (await service.players.profile(anyone)).check_may_play_in(None)
-    return anyone
-
-
-async def qr_response(service: Service, url: str, *, secret: bool = False) -> Response[str]:
-    drawing = await service.workers.run_in_turn(qr.draw if secret else qr.draw_shared, url)
-    return Response(drawing, media_type="image/svg+xml")
-
-
-def race_link(service: Service, race: str, key: str | None = None) -> bodies.RaceLink:
-    address = service.address
-    return bodies.RaceLink(race, address.race_url(race), key and address.caster_url(race, key))
-
-
-async def new_race(call: Call, create: Callable[[], Awaitable[str]]) -> bodies.RaceLink:
-    call.spend("races")
-    race = await create()
-    call.learn(race)
-    return race_link(call.service, race)
 
 
 @get("/healthz", summary="200 while the store answers", opt=FREE)

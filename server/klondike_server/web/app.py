@@ -5,7 +5,6 @@ from typing import Any
 
 from litestar import Litestar, Request, Router
 from litestar.datastructures import CacheControlHeader
-from litestar.di import Provide
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from klondike_server.service import Service
@@ -20,6 +19,7 @@ from klondike_server.web import (
     tournaments,
 )
 from klondike_server.web.calls import Call
+from klondike_server.web.parameters import providers
 from klondike_server.web.request import StrictRequest
 
 
@@ -40,14 +40,6 @@ def build_app(service: Service) -> ASGIApp:
     return with_service
 
 
-async def _service(request: Request[Any, Any, Any]) -> Service:
-    return Call.of(request).service
-
-
-async def _call(request: Request[Any, Any, Any]) -> Call:
-    return Call.of(request)
-
-
 async def _admit(request: Request[Any, Any, Any]) -> None:
     call = Call.of(request)
     # First, so that retrying through an outage uses up no allowance.
@@ -62,13 +54,7 @@ def _litestar() -> Litestar:
     routes = Router(
         "/",
         route_handlers=[*api.ROUTES, *tournaments.ROUTES, *community.ROUTES],
-        dependencies={
-            "service": Provide(_service),
-            "call": Provide(_call),
-            "anyone": Provide(api.authenticate),
-            "me": Provide(api.own_player),
-            "asker": Provide(community.whoever),
-        },
+        dependencies=providers(),
         before_request=_admit,
         cache_control=CacheControlHeader(no_store=True),
     )

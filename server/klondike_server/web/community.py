@@ -1,34 +1,25 @@
 """The HTTP routes of identity, profiles, leaderboards, the daily deal, ghosts and the operator."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from litestar import Request, Response, delete, get, post
-from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody
 
 from klondike_engine.protocol import community as bodies
 from klondike_engine.protocol.bodies import NewPlayer, Page, RaceLink
 from klondike_server.community.identity import DEVICE_LINK_SECONDS
-from klondike_server.web.api import (
+from klondike_server.web.answers import new_race
+from klondike_server.web.calls import HEAVY
+from klondike_server.web.parameters import (
+    EVEN_BANNED,
     NEEDS_TOKEN,
+    Asker,
     Limit,
     Me,
     TheCall,
     TheService,
-    authenticate,
     bearer,
-    new_race,
 )
-from klondike_server.web.calls import HEAVY
-
-Asker: TypeAlias = NamedDependency[str | None]
-
-_EVEN_BANNED = {"even_banned": True}
-"""A ban does not take away a player's say over what is kept about them."""
-
-
-async def whoever(request: Request[Any, Any, Any], service: TheService) -> str | None:
-    return await authenticate(request, service) if "authorization" in request.headers else None
 
 
 @post("/api/players/me/recovery-key", summary="Make a recovery key", security=NEEDS_TOKEN)
@@ -66,14 +57,14 @@ async def sign_out_others(service: TheService, call: TheCall, me: Me) -> NewPlay
     "/api/players/me/data",
     summary="Download everything kept about you",
     security=NEEDS_TOKEN,
-    opt=HEAVY | _EVEN_BANNED,
+    opt=HEAVY | EVEN_BANNED,
 )
 async def my_data(service: TheService, me: Me) -> Response[bodies.MyData]:
     headers = {"Content-Disposition": 'attachment; filename="klondike-race.json"'}
     return Response(await service.pages.my_data(me), headers=headers)
 
 
-@delete("/api/players/me", summary="Delete your player", security=NEEDS_TOKEN, opt=_EVEN_BANNED)
+@delete("/api/players/me", summary="Delete your player", security=NEEDS_TOKEN, opt=EVEN_BANNED)
 async def delete_me(service: TheService, me: Me) -> None:
     await service.identity.delete(me)
 

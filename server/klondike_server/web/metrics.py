@@ -7,6 +7,7 @@ from litestar import Request, Response, get
 
 from klondike_engine.race.refusal import Refusal
 from klondike_server.address import Address
+from klondike_server.web.parameters import token_in
 
 _FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
@@ -28,8 +29,7 @@ async def scrape(request: Request[Any, Any, Any]) -> Response[bytes]:
 
 
 def _brings(request: Request[Any, Any, Any], key: str) -> bool:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and compare_digest(token.strip().encode(), key.encode())
+    return compare_digest((token_in(request) or "").encode(), key.encode())
 
 
 def _is_local(request: Request[Any, Any, Any]) -> bool:

@@ -5,12 +5,14 @@ from functools import lru_cache
 import segno
 
 
-def draw(url: str) -> str:
+def draw(url: str, *, secret: bool) -> str:
+    """A link that is no secret is remembered, since a whole lobby asks for it at once."""
+    return _draw(url) if secret else _draw_shared(url)
+
+
+def _draw(url: str) -> str:
     drawing = segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff")
     return drawing.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
 
 
-@lru_cache(maxsize=64)
-def draw_shared(url: str) -> str:
-    """For a link that is no secret, and that a whole lobby asks for at once."""
-    return draw(url)
+_draw_shared = lru_cache(maxsize=64)(_draw)

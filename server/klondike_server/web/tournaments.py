@@ -12,8 +12,9 @@ from klondike_engine.tournament.acts import Act, Add, IssueLinks, NewEntrant
 from klondike_engine.tournament.planning import plans
 from klondike_engine.tournament.settings import TournamentSettings
 from klondike_engine.tournament.sheets.exports import export
-from klondike_server.web.api import NEEDS_TOKEN, Me, TheCall, TheService, bearer, qr_response
+from klondike_server.web.answers import qr_response
 from klondike_server.web.calls import HEAVY, UPLOAD, Call
+from klondike_server.web.parameters import NEEDS_TOKEN, Me, TheCall, TheService, bearer
 
 _ONE = "/api/tournaments/{tournament:str}"
 

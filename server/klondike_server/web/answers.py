@@ -1,0 +1,27 @@
+"""The answers that routes of several kinds give."""
+
+from collections.abc import Awaitable, Callable
+
+from litestar import Response
+
+from klondike_engine.protocol.bodies import RaceLink
+from klondike_server.service import Service
+from klondike_server.web import qr
+from klondike_server.web.calls import Call
+
+
+async def qr_response(service: Service, url: str, *, secret: bool = False) -> Response[str]:
+    drawing = await service.workers.run_in_turn(qr.draw, url, secret=secret)
+    return Response(drawing, media_type="image/svg+xml")
+
+
+def race_link(service: Service, race: str, key: str | None = None) -> RaceLink:
+    address = service.address
+    return RaceLink(race, address.race_url(race), key and address.caster_url(race, key))
+
+
+async def new_race(call: Call, create: Callable[[], Awaitable[str]]) -> RaceLink:
+    call.spend("races")
+    race = await create()
+    call.learn(race)
+    return race_link(call.service, race)
