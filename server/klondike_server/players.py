@@ -152,7 +152,7 @@ class Players:
     async def erase(self, write: Write, player: str) -> None:
         """Add to a write the erasure of all there is of a player who has no history."""
         index = keys.tokens(player)
-        for token_hash, _ in await self._store.page(index, 10**6):
+        for token_hash in await self._store.members(index):
             write.records[keys.token(token_hash)] = b""
             write.unlisted.append((index, token_hash))
         for key in (keys.profile, keys.account, keys.ticket, keys.last_race):
@@ -211,10 +211,8 @@ class Players:
 
     async def entries(self, player: str) -> list[tuple[str, str]]:
         """The tournaments they registered for, newest first, each with their entrant's id."""
-        found = await self._store.page(keys.entries(player), 10**6)
-        return [
-            (code, entrant) for code, _, entrant in (entry.partition("/") for entry, _ in found)
-        ]
+        found = await self._store.members(keys.entries(player))
+        return [(code, entrant) for code, _, entrant in (entry.partition("/") for entry in found)]
 
     async def seats(self, player: str) -> list[str]:
         return [race for race, _ in await self._store.page(keys.seats(player), MAX_SEATS_LISTED)]

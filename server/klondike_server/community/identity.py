@@ -124,8 +124,8 @@ class Identity:
         for _, entrant in entries:
             await self._erase(entrant, [])
         listings = [(keys.entries(player), f"{code}/{entrant}") for code, entrant in entries]
-        ghosts = await self._store.page(keys.own_ghosts(player), 10**6)
-        await self._erase(player, listings + [(keys.own_ghosts(player), g) for g, _ in ghosts])
+        ghosts = await self._store.members(keys.own_ghosts(player))
+        await self._erase(player, listings + [(keys.own_ghosts(player), g) for g in ghosts])
 
     async def _erase(self, player: str, listings: list[tuple[str, str]]) -> None:
         def change(account: Account, write: Write) -> Account:

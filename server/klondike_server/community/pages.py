@@ -81,12 +81,12 @@ class Pages:
     async def my_data(self, me: str) -> bodies.MyData:
         entries = dict(await self._players.entries(me))
         names = await self._players.profiles(entries.values())
-        ghosts = await self._store.page(keys.own_ghosts(me), 10**6)
+        ghosts = await self._store.members(keys.own_ghosts(me))
         return bodies.MyData(
             profile=await self.profile(me, me),
             history=(await self.history(me, me, None, None)).items,
             has_recovery_key=(await self._players.account(me)).recovery_hash is not None,
-            ghosts=[self._address.ghost_url(ghost) for ghost, _ in ghosts],
+            ghosts=[self._address.ghost_url(ghost) for ghost in ghosts],
             entrant_names={code: names[entrant].name for code, entrant in entries.items()},
         )
 

@@ -9,12 +9,12 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 from klondike_server.limits.callers import origin_of
+from klondike_server.retention import DAY, HOUR, MINUTE
 
 UNLIMITED = sys.maxsize
 """A count that is switched off."""
-MINUTE, HOUR = 60, 3600
 
-_PERIODS = {"d": 24 * HOUR, "h": HOUR, "m": MINUTE, "s": 1}
+_PERIODS = {"d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
 _SIZES = {"mb": 2**20, "kb": 2**10, "": 1}
 _RANGES = {
     # Below these, the server's own clients could not play; above, one message could exhaust it.

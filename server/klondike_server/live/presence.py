@@ -67,7 +67,7 @@ async def call_the_roll(store: Store, rooms: Caches[Room], process: str, claim: 
         await store.commit(Write(claim=claim, jobs={claim.job: SILENCE_MS}))
         return
     index = keys.held_seats(process)
-    for seat, _ in await store.page(index, 10**6):
+    for seat in await store.members(index):
         race, _, player = seat.partition("/")
         try:
             async with rooms.visit(race) as room:

@@ -19,7 +19,8 @@ from klondike_server.live.feed import Feed
 from klondike_server.live.viewer import Broadcast, Viewer
 from klondike_server.races.logs import RaceLogs
 from klondike_server.races.writes import race_write
-from klondike_server.store import Conflict, Entry, Store, Write
+from klondike_server.revising import committed
+from klondike_server.store import Entry, Store, Write
 from klondike_server.tasks import Chore, Tasks
 
 
@@ -94,12 +95,8 @@ class Room:
         async with self._deciding:
             await self.logs.catch_up(seats)
             while (write := decide(self.race)) is not None:
-                try:
-                    await self.store.commit(write)
+                if await committed(self.store, write, unless="version"):
                     return True
-                except Conflict as conflict:
-                    if conflict.reason != "version":
-                        raise
                 await self.logs.catch_up_after(write)
             return False
 

@@ -171,6 +171,10 @@ class Store(ABC):
         """An index's members, newest first, each with the position to continue from."""
         return await self._persist(lambda: self._page(index, limit, before))
 
+    async def members(self, index: str) -> list[str]:
+        """All of an index that belongs to one player or process, newest first."""
+        return [member for member, _ in await self.page(index, 10**6)]
+
     async def _persist(self, attempt: Callable[[], Awaitable[T]], *, writing: bool = False) -> T:
         pause = 0.02
         while True:

@@ -16,7 +16,8 @@ from klondike_engine.tournament.state import Tournament
 from klondike_server import keys, stored
 from klondike_server.address import Address
 from klondike_server.players import Players
-from klondike_server.store import Conflict, Entry, Store, Write
+from klondike_server.revising import committed
+from klondike_server.store import Entry, Store, Write
 from klondike_server.tasks import Chore, Tasks
 from klondike_server.tournaments.bulletin import Bulletin
 from klondike_server.tournaments.scribe import Describing, Scribe
@@ -93,12 +94,8 @@ class Hall:
         async with self._deciding:
             await self.catch_up()
             while (write := decide(self.tournament)) is not None:
-                try:
-                    await self._store.commit(write)
+                if await committed(self._store, write, unless="version"):
                     return
-                except Conflict as conflict:
-                    if conflict.reason != "version":
-                        raise
                 await self.catch_up()
                 if self._version == write.expect[self.channel]:
                     raise Refusal("unknown_tournament", "The server's store has lost this event.")
