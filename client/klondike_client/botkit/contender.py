@@ -9,9 +9,9 @@ from klondike_client.botkit.games import ENDINGS, ending_of
 from klondike_client.botkit.process import BotProcess, Fault
 from klondike_client.botkit.reports import fault_lines
 from klondike_client.errors import ClientError
+from klondike_client.output import say
 from klondike_client.seat import Seat
 from klondike_client.terminal import standings_table
-from klondike_client.tournaments.output import say
 from klondike_engine import Move, View
 from klondike_engine.protocol.updates import Result
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from types import NoneType
 
 from klondike_client.bot_race import NOT_WANTED
 from klondike_client.botkit.contender import Contender
@@ -12,12 +11,11 @@ from klondike_client.commands import CommandError
 from klondike_client.errors import Refused, SeatTaken
 from klondike_client.identities import signed_in
 from klondike_client.links import Destination
+from klondike_client.output import say
 from klondike_client.queueing import Queueing
 from klondike_client.seat import Seat
 from klondike_client.tournament_feed import TournamentFeed
-from klondike_client.tournaments.output import say
 from klondike_engine.bots import DEFAULT_LEVEL
-from klondike_engine.protocol.tournaments import PersonalLink, Registration
 
 PATIENCE = 15 * 60
 """Seconds. An outage costs nothing on the clock, so it is worth sitting through a long one."""
@@ -90,7 +88,7 @@ async def play_tournament(bot: Contender, place: Destination) -> None:
         TournamentFeed(client, place.code) as feed,
     ):
         if feed.entrant and not feed.entrant.bot and not feed.over:
-            await client._api.call("POST", f"{_path(place)}/bot", NoneType, token=token)
+            await client.label_as_bot(place.code)
         say([f"{client.name} is in {feed.tournament.settings.name}. Follow it at {place.url}"])
         await _play_to_the_end(bot, client, feed)
         entrant = feed.entrant
@@ -106,9 +104,7 @@ async def play_tournament(bot: Contender, place: Destination) -> None:
 async def _enter(bot: Contender, place: Destination) -> str:
     """The entrant's token. Entering a second time gives the same entrant."""
     async with signed_in(place.server, bot.name, bot=True, patience=PATIENCE) as client:
-        path = f"{_path(place)}/entrants"
-        link = await client._api.call("POST", path, PersonalLink, Registration(), client.token)
-        return link.token
+        return (await client.enter(place.code)).token
 
 
 async def _play_to_the_end(bot: Contender, client: Client, feed: TournamentFeed) -> None:
@@ -146,7 +142,3 @@ async def _play_called(bot: Contender, client: Client, race: str) -> None:
     finally:
         if seat is not None:
             await seat.close()
-
-
-def _path(place: Destination) -> str:
-    return f"/api/tournaments/{place.code}"

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from klondike_client.commands import CommandError
+from klondike_client.commands import DEFAULT_SERVER, CommandError
 from klondike_client.terminal import printable, standings_table
 from klondike_engine import PRESETS
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
@@ -26,7 +26,7 @@ _ENDINGS = {
 def command(
     server: Annotated[
         str, typer.Option(metavar="URL", help="The server to race on.")
-    ] = "http://127.0.0.1:8000",
+    ] = DEFAULT_SERVER,
     bots: Annotated[int, typer.Option(min=1, max=MAX_SEATS, help="How many bots race.")] = 2,
     preset: Annotated[str, typer.Option(help=f"{', '.join(PRESETS)}.")] = DEFAULT_PRESET,
     time_limit: Annotated[

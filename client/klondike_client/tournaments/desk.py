@@ -1,7 +1,6 @@
 """One tournament, reached over HTTP by the link that its organiser was given."""
 
 import asyncio
-import re
 from functools import cached_property
 from typing import Annotated, Self, TypeAlias, TypeVar
 
@@ -10,18 +9,14 @@ import typer
 from klondike_client.api import Api
 from klondike_client.commands import CommandError
 from klondike_client.endpoint import Endpoint
+from klondike_client.urls import split_url
 from klondike_engine.protocol.tournaments import ActResult, TournamentUpdate
 from klondike_engine.tournament.acts import Act
 
 T = TypeVar("T")
 
-DEFAULT_SERVER = "http://127.0.0.1:8000"
 DESK_VARIABLE = "KLONDIKE_DESK"
 _HEARTBEAT = 5
-_LINK = re.compile(
-    r"(?P<server>.+)/t/(?P<id>[\w-]{1,64})(?:/(?P<page>\w+))?/?(?:\?[^#]*)?(?:#(?P<key>[!-~]*))?",
-    re.ASCII,
-)
 
 
 def endpoint_at(url: str) -> Endpoint:
@@ -56,14 +51,14 @@ class Desk:
     @classmethod
     def at(cls, link: str) -> Self:
         """Any of a tournament's links is enough to read it, and only a desk link to act."""
-        parts = _LINK.fullmatch(link.strip().strip("<>\"'"))
-        if parts is None:
+        parts = split_url(link)
+        if parts is None or parts.page != "t":
             # The link is not repeated, as it may hold a key.
             raise CommandError(
                 "That is not a tournament's link; a desk link is like https://HOST/t/CODE/desk#KEY."
             )
-        key = parts["key"] if parts["page"] == "desk" else None
-        return cls(endpoint_at(parts["server"]), parts["id"], key)
+        key = parts.key if parts.part == "desk" else None
+        return cls(endpoint_at(parts.server), parts.code, key)
 
     @cached_property
     def tournament(self) -> TournamentUpdate:

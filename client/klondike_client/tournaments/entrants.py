@@ -8,11 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from klondike_client.commands import CommandError
-from klondike_client.terminal import counted
-from klondike_client.tournaments.cards import cards_page, show_code
-from klondike_client.tournaments.desk import AtDesk, Desk
-from klondike_client.tournaments.naming import find_entrant
-from klondike_client.tournaments.output import (
+from klondike_client.output import (
     AsJson,
     print_json,
     report,
@@ -20,6 +16,10 @@ from klondike_client.tournaments.output import (
     say,
     table,
 )
+from klondike_client.terminal import counted
+from klondike_client.tournaments.cards import cards_page, show_code
+from klondike_client.tournaments.desk import AtDesk, Desk
+from klondike_client.tournaments.naming import find_entrant
 from klondike_engine.protocol.tournaments import ActResult
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.tournament import acts

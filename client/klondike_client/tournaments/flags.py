@@ -9,7 +9,7 @@ import msgspec
 import typer
 
 from klondike_client.commands import CommandError
-from klondike_client.tournaments.times import parse_date, parse_seconds
+from klondike_client.times import parse_date, parse_seconds
 from klondike_engine import PRESETS
 from klondike_engine.dealing import KINDS
 from klondike_engine.race.refusal import Refusal

@@ -5,13 +5,13 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from klondike_client.commands import CommandError
+from klondike_client.commands import DEFAULT_SERVER, CommandError
+from klondike_client.output import AsJson, report, say
+from klondike_client.times import parse_seconds
 from klondike_client.tournaments import words
-from klondike_client.tournaments.desk import DEFAULT_SERVER, endpoint_at
+from klondike_client.tournaments.desk import endpoint_at
 from klondike_client.tournaments.flags import changes, one_of, settings_with
-from klondike_client.tournaments.output import AsJson, report, say
 from klondike_client.tournaments.rehearsal import Cast, Rehearsal
-from klondike_client.tournaments.times import parse_seconds
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
 from klondike_engine.dealing import KINDS
 from klondike_engine.protocol.tournaments import TournamentUpdate

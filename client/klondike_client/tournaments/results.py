@@ -8,10 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from klondike_client.commands import CommandError
-from klondike_client.tournaments import words
-from klondike_client.tournaments.desk import AtDesk, Desk
-from klondike_client.tournaments.naming import find_entrant, find_match
-from klondike_client.tournaments.output import (
+from klondike_client.output import (
     AsJson,
     Yes,
     confirm,
@@ -21,6 +18,9 @@ from klondike_client.tournaments.output import (
     say,
     table,
 )
+from klondike_client.tournaments import words
+from klondike_client.tournaments.desk import AtDesk, Desk
+from klondike_client.tournaments.naming import find_entrant, find_match
 from klondike_engine.protocol.tournaments import MatchRow
 from klondike_engine.tournament.acts import Correct, ReplayMatch
 from klondike_engine.tournament.sheets import exports

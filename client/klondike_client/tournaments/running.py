@@ -5,10 +5,10 @@ from typing import Annotated, TypeAlias
 import typer
 
 from klondike_client.commands import CommandError
+from klondike_client.output import AsJson, Yes, confirm, report
+from klondike_client.times import duration, parse_seconds
 from klondike_client.tournaments.desk import AtDesk, Desk
 from klondike_client.tournaments.naming import find_match
-from klondike_client.tournaments.output import AsJson, Yes, confirm, report
-from klondike_client.tournaments.times import duration, parse_seconds
 from klondike_engine.race.settings import Caster
 from klondike_engine.tournament import acts
 

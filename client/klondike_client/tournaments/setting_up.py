@@ -6,18 +6,12 @@ from typing import Annotated, Any, TypeAlias
 
 import typer
 
-from klondike_client.commands import CommandError
+from klondike_client.commands import DEFAULT_SERVER, CommandError
 from klondike_client.endpoint import Endpoint
-from klondike_client.tournaments.desk import (
-    DEFAULT_SERVER,
-    DESK_VARIABLE,
-    AtDesk,
-    call,
-    endpoint_at,
-)
+from klondike_client.output import AsJson, report
+from klondike_client.times import parse_seconds
+from klondike_client.tournaments.desk import DESK_VARIABLE, AtDesk, call, endpoint_at
 from klondike_client.tournaments.flags import changes, settings_with, with_setting_flags
-from klondike_client.tournaments.output import AsJson, report
-from klondike_client.tournaments.times import parse_seconds
 from klondike_client.tournaments.words import plan_lines
 from klondike_engine.protocol.bodies import Guest, NewPlayer
 from klondike_engine.protocol.tournaments import NewTournament, PlanRequest, Plans

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
+from klondike_client.output import table
 from klondike_client.terminal import counted
-from klondike_client.tournaments.output import table
-from klondike_client.tournaments.times import duration, local_date
+from klondike_client.times import duration, local_date
 from klondike_engine.protocol.tournaments import MatchRow, Plan, TournamentUpdate
 from klondike_engine.tournament.settings import TournamentSettings
 from klondike_engine.tournament.sheets.exports import ranked

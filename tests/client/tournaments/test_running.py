@@ -6,9 +6,9 @@ from typing import get_args
 import msgspec
 import pytest
 
+from klondike_client.output import print_json, say
 from klondike_client.tournaments import words
 from klondike_client.tournaments.desk import Desk
-from klondike_client.tournaments.output import print_json, say
 from klondike_engine.tournament.acts import Act
 from tests.engine.tournament.sheets import samples
 from tests.support.processes import ROOT
@@ -54,8 +54,7 @@ def decided(tournament, create, until):
 
 
 def test_every_act_has_a_command_and_every_command_is_in_the_manual(app):
-    (group,) = (each.typer_instance for each in app.registered_groups if each.name == "tournament")
-    commands = {command.name for command in group.registered_commands}
+    commands = set(app.commands["tournament"].commands)
     assert {act.__struct_config__.tag.replace("_", "-") for act in get_args(Act)} <= commands
     manual = (ROOT / "docs/tournament-commands.md").read_text("utf-8")
     assert commands <= set(re.findall(r"(?:`|tournament )([a-z-]+)", manual))

@@ -5,8 +5,8 @@ import msgspec
 import pytest
 import typer
 
+from klondike_client.times import duration, parse_date, parse_seconds
 from klondike_client.tournaments.flags import FIELDS
-from klondike_client.tournaments.times import duration, parse_date, parse_seconds
 from klondike_engine.tournament.settings import Final, TournamentSettings
 
 
