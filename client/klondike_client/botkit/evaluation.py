@@ -11,8 +11,8 @@ from klondike_client.botkit.ranking import ranking_lines
 from klondike_client.botkit.referees import Referees
 from klondike_client.botkit.trial import play_all
 from klondike_client.commands import CommandError
+from klondike_client.output import say
 from klondike_client.terminal import counted
-from klondike_client.tournaments.output import say
 from klondike_engine import Game, Move, View
 from klondike_engine.game.cards import Card
 from klondike_engine.game.moves import DRAW
@@ -39,7 +39,9 @@ def evaluate(
     with BotProcess(file, terms) as process:
         check_loads(process, file)
     with Referees(jobs) as referees:
-        records = play_all(referees, [file, *levels], terms, deals, count, keep_moves=False)
+        records = play_all(
+            referees, [file, *levels], terms, deals, count, keep_moves=False, known_to_load=True
+        )
     own = records[0]
     say([f"{counted(count, 'random deal')} of {deals.preset}, undo off", ""])
     say([*ranking_lines(records), ""])

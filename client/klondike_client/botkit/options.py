@@ -1,19 +1,14 @@
-"""The flags and defaults that ``klondike bot`` and ``klondike contest`` share."""
+"""The flags that ``klondike bot`` and ``klondike contest`` share."""
 
 from typing import Annotated, Any, TypeAlias
 
 import typer
 
+from klondike_client.botkit.defaults import MOST_JOBS
 from klondike_client.deal_files import preset_named
-from klondike_client.tournaments.times import parse_seconds
+from klondike_client.times import parse_seconds
 from klondike_engine import PRESETS
 
-DEFAULT_SEED = "evaluation"
-MOVE_SECONDS = 2
-LOAD_SECONDS = 20
-MOST_DEALS = 100_000
-MOST_JOBS = 60
-"""Windows can wait for only so many pipes at once."""
 _LONGEST_LIMIT = 24 * 3600
 
 

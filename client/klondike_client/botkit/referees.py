@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Self, TypeVar, cast
 
-from klondike_client.botkit.options import MOST_JOBS
+from klondike_client.botkit.defaults import MOST_JOBS
 from klondike_client.commands import CommandError
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from pathlib import Path
 from textwrap import wrap
 
 from klondike_client.botkit.bot_file import BotFile
+from klondike_client.botkit.defaults import DEFAULT_SEED, LOAD_SECONDS, MOVE_SECONDS
 from klondike_client.botkit.games import Deals, Played
-from klondike_client.botkit.options import DEFAULT_SEED, LOAD_SECONDS, MOVE_SECONDS
 from klondike_client.botkit.process import Fault, Terms
 from klondike_client.terminal import printable
 from klondike_engine import View

@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from math import ceil
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 from klondike_client.botkit.bot_file import BotFile
 from klondike_client.botkit.games import Deals, Entrant, Played, loading_faults, play_deals
 from klondike_client.botkit.process import Terms
@@ -27,12 +24,14 @@ def play_all(
     count: int,
     *,
     keep_moves: bool,
+    known_to_load: bool = False,
 ) -> list[Record]:
     records = [Record(entrant) for entrant in entrants]
     numbers = range(1, count + 1)
 
     # A file that cannot load is tried once rather than for every deal.
-    files = [(r, r.entrant) for r in records if isinstance(r.entrant, BotFile)]
+    untried = [] if known_to_load else records
+    files = [(r, r.entrant) for r in untried if isinstance(r.entrant, BotFile)]
     for index, fault in referees.run([partial(loading_faults, file, terms) for _, file in files]):
         files[index][0].games = [Played(number, "fault", 0, [], fault) for number in numbers]
 
@@ -57,6 +56,9 @@ def play_all(
 def progress(doing: str, total: int) -> Iterator[Callable[[], None]]:
     """A bar on a terminal, and elsewhere a line for each quarter."""
     if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
             yield partial(bar.advance, bar.add_task(doing, total=total))

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from klondike_client.botkit import options
-from klondike_client.commands import CommandError
-from klondike_client.tournaments.times import parse_seconds
+from klondike_client.botkit import defaults, options
+from klondike_client.commands import DEFAULT_SERVER, CommandError
+from klondike_client.times import parse_seconds
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
 from klondike_engine.game.rules import DEFAULT_PRESET
 from klondike_engine.race.profile import MAX_NAME
@@ -18,7 +18,6 @@ from klondike_engine.race.profile import MAX_NAME
 if TYPE_CHECKING:
     from klondike_client.botkit.contender import Contender
 
-_DEFAULT_SERVER = "http://127.0.0.1:8000"
 _NOBODY = "none"
 _ONLINE = {"server", "name", "pace"}
 _FLAGS_OF = {
@@ -41,7 +40,10 @@ def command(
     evaluate: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, max=options.MOST_DEALS, help="Play N deals offline, for a win rate."
+            metavar="N",
+            min=1,
+            max=defaults.MOST_DEALS,
+            help="Play N deals offline, for a win rate.",
         ),
     ] = None,
     show: Annotated[
@@ -49,7 +51,7 @@ def command(
     ] = None,
     quick: Annotated[bool, typer.Option("--quick", help="Race another bot that queues.")] = False,
     server: Annotated[
-        str | None, typer.Option(metavar="URL", help=f"By default, {_DEFAULT_SERVER}.")
+        str | None, typer.Option(metavar="URL", help=f"By default, {DEFAULT_SERVER}.")
     ] = None,
     name: Annotated[
         str | None, typer.Option(help="Its name on the server; by default, the file's.")
@@ -61,7 +63,7 @@ def command(
     preset: options.Preset = DEFAULT_PRESET,
     seed: Annotated[
         str, typer.Option(metavar="TEXT", help="Decides the deals played offline.")
-    ] = options.DEFAULT_SEED,
+    ] = defaults.DEFAULT_SEED,
     pace: Annotated[
         float,
         typer.Option(metavar="S", parser=parse_seconds, help="Seconds between moves in a race."),
@@ -72,8 +74,8 @@ def command(
             metavar="S", parser=parse_seconds, help="Seconds to queue before racing a house bot."
         ),
     ] = 30,
-    move_time: options.MoveTime = options.MOVE_SECONDS,
-    load_time: options.LoadTime = options.LOAD_SECONDS,
+    move_time: options.MoveTime = defaults.MOVE_SECONDS,
+    load_time: options.LoadTime = defaults.LOAD_SECONDS,
     jobs: options.Jobs = None,
 ) -> None:
     """Run a bot of your own: against a house bot, at a link, or offline to measure it.
@@ -140,10 +142,10 @@ def _outing(
     from klondike_client.links import parse_link, server_at
 
     if link is None:
-        place = server_at(server or _DEFAULT_SERVER)
+        place = server_at(server or DEFAULT_SERVER)
     else:
         is_code = link.strip().replace("-", "").isalnum()
-        place = parse_link(link, server or (_DEFAULT_SERVER if is_code else None))
+        place = parse_link(link, server or (DEFAULT_SERVER if is_code else None))
     if place.page == "t":
         return partial(online.play_tournament, place=place)
     if place.page in ("r", "watch"):

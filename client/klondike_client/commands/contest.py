@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from klondike_client.botkit import options
+from klondike_client.botkit import defaults, options
 from klondike_engine.game.rules import DEFAULT_PRESET
 
 
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Holds a .py file for each bot.")],
     deals: Annotated[
-        int, typer.Option(metavar="N", min=1, max=options.MOST_DEALS, help="How many deals.")
+        int, typer.Option(metavar="N", min=1, max=defaults.MOST_DEALS, help="How many deals.")
     ] = 100,
     seed: Annotated[
         str | None,
@@ -24,8 +24,8 @@ def command(
         typer.Option(metavar="DIR", help="A new folder for the results; by default, results."),
     ] = None,
     preset: options.Preset = DEFAULT_PRESET,
-    move_time: options.MoveTime = options.MOVE_SECONDS,
-    load_time: options.LoadTime = options.LOAD_SECONDS,
+    move_time: options.MoveTime = defaults.MOVE_SECONDS,
+    load_time: options.LoadTime = defaults.LOAD_SECONDS,
     jobs: options.Jobs = None,
 ) -> None:
     """Play every bot in a folder on the same deals, and save a ranking with replays.

@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+from klondike_client import cli
 from tests.support.processes import environment
 
 
@@ -23,6 +24,20 @@ def write(tmp_path):
         return file
 
     return write
+
+
+@pytest.fixture
+def mistake(monkeypatch):
+    """The error that a command ends with. It runs in this process, which is quicker."""
+
+    def mistake(*arguments):
+        monkeypatch.setattr("signal.signal", lambda *_: None)
+        monkeypatch.setattr(sys, "argv", ["klondike", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            cli.main()
+        return end.value.code
+
+    return mistake
 
 
 @pytest.fixture

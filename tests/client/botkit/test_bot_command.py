@@ -1,13 +1,11 @@
 import os
 import re
 import shlex
-import sys
 from pathlib import Path
 
 import httpx
 import pytest
 
-from klondike_client import cli
 from tests.client.botkit.commands import EXAMPLE, finished, read_until
 from tests.support.processes import ROOT, ServerProcess, get_json
 
@@ -114,10 +112,6 @@ def test_bots_enter_a_tournament_by_either_link_and_play_it_to_the_end(write, kl
         ("contest missing", "Cannot read the folder missing"),
     ],
 )
-def test_a_mistake_is_named(write, monkeypatch, arguments, reason):
+def test_a_mistake_is_named(write, mistake, arguments, reason):
     write("bot.py", "def play(view): pass")
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr(sys, "argv", ["klondike", *arguments.split()])
-    with pytest.raises(SystemExit) as end:
-        cli.main()
-    assert reason in end.value.code
+    assert reason in mistake(*arguments.split())

@@ -25,7 +25,7 @@ def files_in(folder):
     return {str(f.relative_to(folder)): f.read_bytes() for f in Path(folder).rglob("*.*")}
 
 
-def test_a_class_gets_a_ranking_replays_and_reports_that_the_seed_decides(write, klondike):
+def test_a_class_gets_a_ranking_replays_and_reports_that_the_seed_decides(write, klondike, mistake):
     write("class/=Zoë.PY", EXAMPLE.replace("\n", "\r\n").encode("utf-8-sig"))
     write("class/random.py", CHANCER)
     write("class/typo.py", "def choose_move(view)\n    pass\n")
@@ -60,7 +60,7 @@ def test_a_class_gets_a_ranking_replays_and_reports_that_the_seed_decides(write,
     assert "class/tools.py, line 2, in go" in report and "Legal moves:" in report
     assert report.split("\n\n")[2] in finished(klondike(*shlex.split(command)), 1)
 
-    assert "again is not empty" in finished(klondike(*options, "--out", "again"), 1)
+    assert "again is not empty" in mistake(*options, "--out", "again")
     assert results == files_in("again")
 
 

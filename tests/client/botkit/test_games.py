@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from klondike_client.botkit import process
+from klondike_client.botkit import evaluation, process
 from klondike_client.botkit.bot_file import BotFile
 from klondike_client.botkit.circles import MOST_IDLE_MOVES, Circles
 from klondike_client.botkit.games import Deals, play_deal, play_deals
@@ -126,6 +126,12 @@ def test_a_declared_encoding_is_obeyed():
 def test_a_pasted_bot_that_only_draws_is_stopped(write):
     [game] = games(write("bot.py", "choose_move = lambda\N{NO-BREAK SPACE}view: 'D'"))
     assert (game.ending, len(game.moves)) == ("circles", 23 + 9 * 25)
+
+
+def test_a_missing_return_is_pointed_out(write, capsys):
+    file = write("bot.py", "def choose_move(view):\n    view.legal_moves()[0]")
+    evaluation.show(BotFile.read(file), TERMS, DEALS, 1)
+    assert "is a return missing?" in capsys.readouterr().out
 
 
 def test_idle_moves_end_a_game_whose_stock_is_ever_new():
