@@ -6,8 +6,10 @@ from itertools import cycle
 
 import msgpack
 
+from tests.support.relays import Listener
 
-class Relay:
+
+class Relay(Listener):
     """It reads MessagePack frames. ``sent`` and ``heard`` are all that client and server said."""
 
     def __init__(self, server):
@@ -15,28 +17,18 @@ class Relay:
         self.sockets = 0
         self.lose = lambda message: False
         """Which of the server's messages never arrive."""
-        self._port = server.port
-        self._ends = []
+        self._server_port = server.port
         self._client = None
         self._news = asyncio.Event()
 
-    async def __aenter__(self):
-        self._listener = await asyncio.start_server(self._carry, "127.0.0.1", 0)
-        self.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
-        return self
-
-    async def __aexit__(self, *_):
-        self.close()
-
-    def close(self):
-        self._listener.close()
-        self.cut()
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     def cut(self):
         """Drop every connection. New ones lose nothing."""
         self.lose = lambda message: False
-        while self._ends:
-            self._ends.pop().transport.abort()
+        super().cut()
 
     def lose_one(self, kind):
         losses = [True]
@@ -54,15 +46,11 @@ class Relay:
             await self._news.wait()
 
     async def _carry(self, from_client, to_client):
-        self._ends.append(to_client)
-        with suppress(OSError):
-            from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
-            self._ends.append(to_server)
+        async with self._onward(self._server_port) as (from_server, to_server):
             await asyncio.gather(
                 self._pump(from_client, to_server, self.sent),
                 self._pump(from_server, to_client, self.heard),
             )
-        to_client.close()
 
     async def _pump(self, reader, writer, log):
         with suppress(OSError, asyncio.IncompleteReadError):

@@ -45,15 +45,6 @@ async def until_second_round_is_being_played(site, code):
     await wire.socket.close()
 
 
-async def every(site, path):
-    page = await site.get(path, limit=50)
-    items = page["items"]
-    while page["next"]:
-        page = await site.get(path, limit=50, after=page["next"])
-        items += page["items"]
-    return items
-
-
 async def test_64_bots_finish_with_no_match_doubled_or_lost_although_a_process_is_killed(tmp_path):
     with (
         RedisProcess(tmp_path) as redis,
@@ -67,9 +58,9 @@ async def test_64_bots_finish_with_no_match_doubled_or_lost_although_a_process_i
             printed, complaints = await child.communicate()
             assert child.returncode == 0, complaints.decode()
             bracket = await site.get(f"/api/tournaments/{code}")
-            results = await every(site, "/api/results")
-            replays = await every(site, "/api/replays")
-            assert await every(site, "/api/races") == []
+            results = await site.every("/api/results")
+            replays = await site.every("/api/replays")
+            assert await site.every("/api/races") == []
 
     # The bracket: everyone turned up, and each round is played by the last one's winners.
     matches = bracket["matches"]

@@ -40,7 +40,7 @@ async def read_records(url, ledger):
         return Records(
             races,
             await _found(site, {race: (f"/api/races/{race}/replay", None) for race in ended}),
-            [item["result"]["race"] for item in await _every(site, "/api/results")],
+            [item["result"]["race"] for item in await site.every("/api/results")],
             await _found(
                 site, {code: (f"/api/tournaments/{code}", None) for code in ledger.events}
             ),
@@ -57,15 +57,6 @@ async def _found(site, requests):
     answers = {name: await site.call("GET", *request) for name, request in requests.items()}
     known = {name: a for name, a in answers.items() if a.status_code not in (401, 404)}
     return {name: answer.raise_for_status().json() for name, answer in known.items()}
-
-
-async def _every(site, path):
-    page = await site.get(path, limit=50)
-    items = page["items"]
-    while page["next"]:
-        page = await site.get(path, limit=50, after=page["next"])
-        items += page["items"]
-    return items
 
 
 def breaches(ledger, records):

@@ -1,53 +1,13 @@
 """The networks of a rig: the proxy that clients come through, and each server's link to Redis."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
 
 import httpx
 
+from tests.support.relays import Listener, pump
+
 HEALTH_SECONDS = 1
 HEALTH_PATIENCE = 2
-
-
-class Listener:
-    """Accepts connections on loopback while it is entered."""
-
-    async def __aenter__(self):
-        self._writers = set()
-        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
-        self.port = self._server.sockets[0].getsockname()[1]
-        return self
-
-    async def __aexit__(self, *_):
-        self._server.close()
-        self.cut()
-
-    def cut(self):
-        for writer in self._writers:
-            writer.transport.abort()
-
-    async def _accept(self, reader, writer):
-        with suppress(OSError, asyncio.CancelledError):
-            async with self._holding(writer):
-                await self._carry(reader, writer)
-
-    @asynccontextmanager
-    async def _holding(self, writer):
-        self._writers.add(writer)
-        try:
-            yield
-        finally:
-            self._writers.discard(writer)
-            writer.close()
-
-
-async def pump(reader, writer, passes=None):
-    """``passes`` may hold a chunk up, and says whether it is delivered."""
-    with suppress(OSError):
-        while chunk := await reader.read(65536):
-            if (passes is None or await passes(chunk)) and not writer.is_closing():
-                writer.write(chunk)
-    writer.close()
 
 
 class Door(Listener):
@@ -114,7 +74,6 @@ class RedisLink(Listener):
     async def _carry(self, from_server, to_server):
         if self.down:
             return
-        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self._redis_port)
         subscriber = committing = spoilt = False
 
         async def request_passes(chunk):
@@ -135,7 +94,7 @@ class RedisLink(Listener):
             spoilt |= subscriber and self.deaf
             return not spoilt
 
-        async with self._holding(to_redis):
+        async with self._onward(self._redis_port) as (from_redis, to_redis):
             await asyncio.gather(
                 pump(from_server, to_redis, request_passes),
                 pump(from_redis, to_server, reply_passes),

@@ -9,6 +9,7 @@ from redis import Redis
 from klondike_server.store import Write
 from klondike_server.store.redis import KEYS, RedisStore
 from klondike_server.store.sqlite import DATABASE, SqliteStore
+from tests.support.relays import Listener, pump
 
 
 class Place:
@@ -72,58 +73,48 @@ class RedisPlace(Place):
         return repr([(k, read[kind](k)) for k in keys if (kind := self.client.type(k)) in read])
 
 
-class FaultyLink:
+class FaultyLink(Listener):
     """A loopback relay to Redis. It can lose the reply to a request that holds certain bytes, stall
     for good at such a request (before or after Redis has it), or go deaf to subscribers."""
 
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, redis_port):
         self.lose_reply_to = None
         self.replies_lost = 0
         self.stall_at, self.let_through, self.stalled = None, False, asyncio.Event()
-        self._subscribers, self._deaf, self._writers = set(), set(), set()
+        self._redis_port = redis_port
+        self._subscribers, self._deaf = set(), set()
 
-    async def __aenter__(self):
-        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
-        self.url = f"redis://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
-        return self
-
-    async def __aexit__(self, *_):
-        self._server.close()
-        for writer in self._writers:
-            writer.close()
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}"
 
     def silence_subscribers(self):
         """Their connections stay open, and carry nothing more."""
         self._deaf |= self._subscribers
 
-    async def _relay(self, from_client, to_client):
-        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self.port)
-        self._writers |= {to_client, to_redis}
+    async def _carry(self, from_client, to_client):
         doomed = False
 
-        async def requests():
+        async def request_passes(chunk):
             nonlocal doomed
-            while chunk := await from_client.read(65536):
-                if b"SUBSCRIBE" in chunk:
-                    self._subscribers.add(to_client)
-                if self.lose_reply_to and self.lose_reply_to in chunk:
-                    doomed, self.lose_reply_to = True, None
-                if self.stall_at and all(part in chunk for part in self.stall_at):
-                    self._deaf.add(to_client)
-                    to_redis.write(chunk if self.let_through else b"")
-                    self.stalled.set()
-                else:
-                    to_redis.write(chunk)
-            to_redis.close()
+            if b"SUBSCRIBE" in chunk:
+                self._subscribers.add(to_client)
+            if self.lose_reply_to and self.lose_reply_to in chunk:
+                doomed, self.lose_reply_to = True, None
+            if self.stall_at and all(part in chunk for part in self.stall_at):
+                self._deaf.add(to_client)
+                self.stalled.set()
+                return self.let_through
+            return True
 
-        async def replies():
-            while chunk := await from_redis.read(65536):
-                if doomed:
-                    self.replies_lost += 1
-                    break
-                if to_client not in self._deaf:
-                    to_client.write(chunk)
-            to_client.close()
+        async def reply_passes(_):
+            if doomed and not to_client.is_closing():
+                self.replies_lost += 1
+                to_client.close()
+            return to_client not in self._deaf
 
-        await asyncio.gather(requests(), replies(), return_exceptions=True)
+        async with self._onward(self._redis_port) as (from_redis, to_redis):
+            await asyncio.gather(
+                pump(from_client, to_redis, request_passes),
+                pump(from_redis, to_client, reply_passes),
+            )

@@ -106,6 +106,15 @@ class Site:
     async def get(self, path, **params):
         return (await self.http.get(path, params=params)).raise_for_status().json()
 
+    async def every(self, path):
+        """The items on all the pages of a list."""
+        page = await self.get(path, limit=50)
+        items = page["items"]
+        while page["next"]:
+            page = await self.get(path, limit=50, after=page["next"])
+            items += page["items"]
+        return items
+
     async def create(self, guest, **settings):
         settings = {"deal": "random", "countdown": 0, **settings}
         response = await self.call("POST", "/api/races", guest, json=settings)

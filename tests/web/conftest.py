@@ -7,7 +7,7 @@ from tests.support.browser import browser, open_page  # noqa: F401 - fixtures
 from tests.support.deals import QUICK_WIN, race_on
 from tests.support.wire import sites
 from tests.web.player import Player, remembering
-from tests.web.relay import relay_to
+from tests.web.relay import Relay
 
 # Chromium draws in software here, so every pixel costs time.
 SMALL_WINDOW = {"viewport": {"width": 800, "height": 610}}
@@ -56,7 +56,7 @@ def alone(site, visit):
 
 @pytest.fixture
 async def relay(server):
-    async with relay_to(server) as relay:
+    async with Relay(server) as relay:
         yield relay
 
 

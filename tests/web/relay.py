@@ -1,16 +1,20 @@
 """A network that can be slow or down, between a page and its server."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+
+from tests.support.relays import Listener, pump
 
 
-class Relay:
-    def __init__(self, port):
-        self._port = port
-        self._writers = []
+class Relay(Listener):
+    def __init__(self, server):
+        self._server_port = server.port
         self._flowing = asyncio.Event()
         self._flowing.set()
         self._up = True
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     def hold(self):
         """Let requests through, and keep the server's answers back."""
@@ -19,41 +23,19 @@ class Relay:
     def cut(self):
         """Drop every connection, and whatever was being kept back."""
         self._up = False
-        for writer in self._writers:
-            writer.transport.abort()
-        self._writers.clear()
+        super().cut()
         self._flowing.set()
 
     def restore(self):
         self._up = True
         self._flowing.set()
 
-    async def connect(self, reader, writer):
+    async def _carry(self, from_page, to_page):
         if not self._up:
-            writer.transport.abort()
+            to_page.transport.abort()
             return
-        server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._port)
-        self._writers += [writer, server_writer]
-        await asyncio.gather(
-            self._carry(reader, server_writer), self._carry(server_reader, writer, self._flowing)
-        )
-
-    async def _carry(self, reader, writer, gate=None):
-        with suppress(ConnectionError):
-            while chunk := await reader.read(65536):
-                if gate:
-                    await gate.wait()
-                if not writer.is_closing():
-                    writer.write(chunk)
-        writer.close()
-
-
-@asynccontextmanager
-async def relay_to(server):
-    relay = Relay(server.port)
-    async with await asyncio.start_server(relay.connect, "127.0.0.1", 0) as listener:
-        relay.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
-        try:
-            yield relay
-        finally:
-            relay.cut()
+        async with self._onward(self._server_port) as (from_server, to_server):
+            await asyncio.gather(
+                pump(from_page, to_server),
+                pump(from_server, to_page, lambda _: self._flowing.wait()),
+            )

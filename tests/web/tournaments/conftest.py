@@ -8,7 +8,7 @@ from tests.support.community import deal_always
 from tests.support.events import Event
 from tests.support.stores import SqlitePlace
 from tests.web.player import remembering
-from tests.web.relay import relay_to
+from tests.web.relay import Relay
 from tests.web.tournaments.visitor import Visitor
 
 
@@ -22,7 +22,7 @@ async def site(serve, tmp_path):  # noqa: F811
 
 @pytest.fixture
 async def relay(site):
-    async with relay_to(SimpleNamespace(port=urlsplit(site.url).port)) as relay:
+    async with Relay(SimpleNamespace(port=urlsplit(site.url).port)) as relay:
         yield relay
 
 
