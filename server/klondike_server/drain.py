@@ -32,7 +32,7 @@ class Drain:
     async def run(self) -> None:
         """Answer what has been asked, hand back the jobs, and close every socket with 1012."""
         links = self._links()
-        logger.info("Stopping; %d sockets to move on.", len(links), extra={"event": "draining"})
+        logger.info("Stopping; sockets to move on: %d.", len(links), extra={"event": "draining"})
         for link in links:
             link.stop_listening()
         with suppress(TimeoutError):

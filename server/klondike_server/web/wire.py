@@ -118,7 +118,9 @@ class HttpWire(HttpToolsProtocol):
         if carried >= self._patience * SLOWEST_BYTES_A_SECOND:
             self._start_waiting()
         else:
-            counted.refusals["request_seconds"] += 1
+            # Browsers open spare connections and never use them, which is nobody's fault.
+            if self.cycle or self._head_bytes:
+                counted.refusals["request_seconds"] += 1
             self.transport.abort()
 
     def _let_go(self) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from klondike_engine.race.refusal import Refusal
 from klondike_server import searches
+from klondike_server.counters import counted
 from klondike_server.limits import Limiter, Limits
 from klondike_server.limits.limiter import Caller
 from klondike_server.limits.solver_time import billing
@@ -219,8 +220,10 @@ async def test_a_request_that_stalls_anywhere_is_dropped_and_a_socket_is_not(lim
         wire = await site.connect()
         whole = b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n"
         body = b"POST /api/players HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{"
+        before = counted.refusals["request_seconds"]
         heard = await asyncio.gather(*map(dropped, [b"", whole[:-2], body, whole + b"GET /"]))
         assert [answer[:12] for answer in heard] == [b"", b"", b"", b"HTTP/1.1 200"]
+        assert counted.refusals["request_seconds"] == before + 3  # Not the one that asked nothing.
         await wire.settle()
 
 
