@@ -65,7 +65,7 @@ async def test_a_process_killed_between_a_result_and_its_rating_leaves_it_applie
 async def test_the_admin_key_is_shown_at_the_first_start_and_can_be_reset(tmp_path):
     with ServerProcess("--data", tmp_path) as server:
         server.terminate()
-        first = server.output.partition("/admin#")[2].strip()
+        first = server.output.partition("/admin#")[2].split()[0]
         server.start()
         async with sites(server.url) as (site,):
 
