@@ -1,13 +1,19 @@
 """The search behind ``is_stuck``, on sets of cards held as bits.
 
-The server runs it after most moves. The wheel compiles it with mypyc, so it imports nothing from
-the project. A card's bit is ``13 * suit + rank``, both from 0, with the suits in the order CDHS.
+The server runs it after many moves. The wheel compiles it with mypyc, so it imports nothing from
+the project and keeps its integers within 63 bits. A card's bit is ``13 * suit + rank``, both from
+0, with the suits in the order CDHS.
 """
 
-from typing import Final
+from __future__ import annotations
 
-_BIT: Final = {
-    rank + suit: 1 << (13 * s + r)
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_PLACE: Final[dict[str | None, int]] = {
+    rank + suit: 13 * s + r
     for s, suit in enumerate("CDHS")
     for r, rank in enumerate("A23456789TJQK")
 }
@@ -16,9 +22,16 @@ _ACES: Final = 0x8004002001
 _KINGS: Final = 0x8004002001000
 _DECK: Final = 0xFFFFFFFFFFFFF
 _COLUMNS: Final = 7
+_BIT_COUNTS: Final = bytes(map(int.bit_count, range(1 << 13)))
 
 
-def _parent(card: int, second: bool) -> int:
+def _bit(name: str | None) -> i64:
+    one: i64 = 1
+    place: i64 = _PLACE[name]
+    return one << place
+
+
+def _parent(card: i64, second: bool) -> i64:
     """The first or second of the two cards that a card, not a king, may lie on."""
     if card >> 39:
         return card >> 12 if second else card >> 25
@@ -29,63 +42,42 @@ def _parent(card: int, second: bool) -> int:
     return card << 27 if second else card << 14
 
 
-def _children(cards: int) -> int:
+def _children(cards: i64) -> i64:
     """Every card that may lie on one of these."""
     black = ((cards | cards >> 39) & _SUIT) >> 1
     red = ((cards >> 13 | cards >> 26) & _SUIT) >> 1
     return black << 13 | black << 26 | red | red << 39
 
 
-def _count(cards: int) -> int:
-    count = 0
-    while cards:
-        cards &= cards - 1
-        count += 1
-    return count
+def _count(cards: i64) -> i64:
+    table = _BIT_COUNTS
+    low: i64 = table[cards & _SUIT] + table[cards >> 13 & _SUIT]
+    high: i64 = table[cards >> 26 & _SUIT] + table[cards >> 39]
+    return low + high
 
 
 class _Position:
     """The order of the columns is immaterial, so a card records only what it lies on."""
 
-    def __init__(self) -> None:
-        self.home = 0
-        self.talon = 0
-        self.table = 0
+    def __init__(self, talon: i64, table: i64, bottoms: i64, on_second: i64, offset: i64) -> None:
+        self.talon = talon
+        self.table = table
         """Face up in a column."""
-        self.bottoms = 0
+        self.bottoms = bottoms
         """Of those, the ones that lie on no face-up card."""
-        self.on_second = 0
+        self.on_second = on_second
         """The ones that lie on their second parent."""
-        self.covered = 0
-        self.drawn = 0
-        self.recycles = 0
+        self.offset = offset
+        """Cards drawn, plus 32 for each recycle, as far as either matters."""
+        self.covered: i64 = 0
+        self.same_hash: _Position | None = None
 
-    def without(self, card: int) -> "_Position":
-        """This position with a card lifted; whatever lies on it stays on it."""
-        after = _Position()
-        after.home, after.talon = self.home & ~card, self.talon & ~card
-        after.table, after.bottoms = self.table & ~card, self.bottoms & ~card
-        after.on_second, after.covered = self.on_second & ~card, self.covered
-        after.drawn, after.recycles = self.drawn, self.recycles
-        if card & self.table & ~self.bottoms:
-            after.covered &= ~_parent(card, bool(card & self.on_second))
-        return after
-
-    def lay(self, card: int, parent: int) -> None:
-        """With no parent, at the bottom of a column."""
-        self.table |= card
-        self.covered |= parent
-        if not parent:
-            self.bottoms |= card
-        elif parent == _parent(card, True):
-            self.on_second |= card
-
-    def run_length(self, card: int) -> int:
+    def run_length(self, card: i64) -> i64:
         if card & self.covered:
             candidates = _children(card) & self.table & ~self.bottoms
             while candidates:
                 child = candidates & -candidates
-                if _parent(child, bool(child & self.on_second)) == card:
+                if _parent(child, child & self.on_second != 0) == card:
                     return 1 + self.run_length(child)
                 candidates ^= child
         return 1
@@ -96,8 +88,8 @@ class Search:
 
     def __init__(
         self,
-        draw: int,
-        passes: int,
+        draw: i64,
+        passes: i64,
         take_back: bool,
         any_opens: bool,
         group_limit: bool,
@@ -106,13 +98,16 @@ class Search:
         self._draw = draw
         self._passes = passes
         self._take_back = take_back
-        self._openers = _DECK if any_opens else _KINGS
+        self._openers: i64 = _DECK if any_opens else _KINGS
         self._group_limit = group_limit
         self._aces_first = aces_first
-        self._order: list[int] = []
-        self._lids = 0
+        self._order: list[str | None] = []
+        self._lids: i64 = 0
         """The cards that lie on a face-down card, so that moving one is progress."""
-        self._best = 0
+        self._in_play: i64 = 0
+        self._best: i64 = 0
+        self._known: dict[int, _Position] = {}
+        self._positions: i64 = 0
         self._pending: list[_Position] = []
 
     def is_stuck(
@@ -121,104 +116,144 @@ class Search:
         face_down: list[int],
         talon: list[str | None],
         heights: dict[str, int],
-        drawn: int,
-        recycles: int,
-        best: int,
-        budget: int,
+        drawn: i64,
+        recycles: i64,
+        best: i64,
+        budget: i64,
     ) -> bool:
-        start = _Position()
-        start.drawn, start.recycles, self._best = drawn, recycles, best
-        for suit, height in heights.items():
-            start.home |= ((1 << height) - 1) * _BIT["A" + suit]
+        start = _Position(0, 0, 0, 0, 0)
         for name in talon:
-            self._order.append(_BIT[name or ""])
-            start.talon |= self._order[-1]
+            start.talon |= _bit(name)
         for index in range(len(columns)):
-            column, parent = columns[index], 0
+            column = columns[index]
+            parent: i64 = 0
             for place in range(face_down[index], len(column)):
-                card = _BIT[column[place] or ""]
-                if place and not parent:
-                    self._lids |= card
-                start.lay(card, parent)
+                card = _bit(column[place])
+                start.table |= card
+                start.covered |= parent
+                if not parent:
+                    start.bottoms |= card
+                    self._lids |= card if place else 0
+                elif parent == _parent(card, True):
+                    start.on_second |= card
                 parent = card
+        self._order, self._best, self._in_play = talon, best, start.talon | start.table
+        ace: i64 = 1
+        for suit in "CDHS":
+            height: i64 = heights[suit]
+            self._in_play |= (ace << height) - ace
+            ace <<= 13
 
-        known: set[tuple[int, int, int, int, int]] = set()
-        self._pending.append(start)
-        for position in self._pending:
-            key = self._key(position)
-            if key not in known:
-                if len(known) >= budget or self._expand(position):
-                    return False
-                known.add(key)
+        offset = self._offset(start.talon, drawn, recycles)
+        self._meet(start.talon, start.table, start.bottoms, start.on_second, offset, start.covered)
+        while self._pending:
+            if self._expand(self._pending.pop()) or self._positions > budget:
+                return False
         return True
 
-    def _key(self, at: _Position) -> tuple[int, int, int, int, int]:
-        offset = at.drawn + 32 * at.recycles
-        if not self._passes:
-            # With no pass limit, every offset on the cycle of draws leads to all the others.
-            on_cycle = at.drawn % self._draw == 0 or at.drawn == _count(at.talon)
-            offset = 0 if on_cycle else at.drawn
-        return at.talon, at.table, at.bottoms, at.on_second, offset
+    def _offset(self, talon: i64, drawn: i64, recycles: i64) -> i64:
+        if self._passes:
+            return drawn + 32 * recycles
+        # With no pass limit, every offset on the cycle of draws leads to all the others.
+        return 0 if drawn % self._draw == 0 or drawn == _count(talon) else drawn
+
+    def _meet(
+        self, talon: i64, table: i64, bottoms: i64, on_second: i64, offset: i64, covered: i64
+    ) -> None:
+        """Queue a position, unless it has been met before."""
+        key: int = talon * 131 + table * 17 + bottoms * 5 + on_second * 53 + offset
+        first = other = self._known.get(key)
+        while other is not None:
+            same_cards = other.talon == talon and other.table == table and other.offset == offset
+            if same_cards and other.bottoms == bottoms and other.on_second == on_second:
+                return
+            other = other.same_hash
+        self._known[key] = position = _Position(talon, table, bottoms, on_second, offset)
+        position.covered, position.same_hash = covered, first
+        self._positions += 1
+        self._pending.append(position)
 
     def _expand(self, at: _Position) -> bool:
-        """Queue the positions one card move away, with draws free; True if one is progress."""
-        wanted = (_ACES | (at.home & ~_KINGS) << 1) & ~at.home
-        if self._aces_first and _ACES & ~at.home:
+        """Queue the positions one card move away, with draws free; True if one is progress.
+
+        The last queued is tried first, so the moves go from the least promising to the most.
+        """
+        home = self._in_play & ~at.talon & ~at.table
+        wanted = (_ACES | (home & ~_KINGS) << 1) & ~home
+        if self._aces_first and _ACES & ~home:
             wanted &= _ACES
-        fitting = wanted | _children(at.table & ~at.covered)
+        homeward = wanted & (at.table & ~at.covered)
+        gains = _count(home) >= self._best
+        if homeward & self._lids or (homeward and gains):
+            return True
+        fitting = _children(at.table & ~at.covered)
         if _count(at.bottoms) < _COLUMNS:
             fitting |= self._openers
 
-        movable = at.table
+        # With single draws and no limit, all of the talon is always within reach.
+        circular = self._draw == 1 and not self._passes
+        if circular and gains and wanted & at.talon:
+            return True
+        if self._move_each(at, self._lids & fitting, 0):
+            return True
         if self._take_back:
-            movable |= at.home & ~((at.home & ~_ACES) >> 1)
-        movable &= fitting
-        while movable:
-            card = movable & -movable
-            if self._move(at, card, wanted, at.drawn, at.recycles):
-                return True
-            movable ^= card
+            self._move_each(at, home & ~((home & ~_ACES) >> 1) & fitting, 0)
+        self._move_each(at, at.table & ~self._lids & (fitting | homeward), homeward)
+        if circular:
+            return self._move_each(at, at.talon & (fitting | wanted), wanted)
 
-        size, draw, place = _count(at.talon), self._draw, 0
-        for card in self._order:
+        size, draw = _count(at.talon), self._draw
+        drawn = at.offset & 31
+        place: i64 = 0
+        for name in self._order:
+            card = _bit(name)
             if not card & at.talon:
                 continue
             place += 1
-            if not card & fitting:
+            if not card & (fitting | wanted):
                 continue
-            recycles = at.recycles
-            if place != size and (place < at.drawn or (place - at.drawn) % draw):
+            recycles = at.offset >> 5
+            if place != size and (place < drawn or (place - drawn) % draw):
                 recycles += 1
                 if place % draw or 0 < self._passes <= recycles:
                     continue
-            if self._move(at, card, wanted, place - 1, recycles):
+            if gains and card & wanted:
                 return True
+            self._move(at, card, wanted, self._offset(at.talon & ~card, place - 1, recycles))
         return False
 
-    def _move(self, at: _Position, card: int, wanted: int, drawn: int, recycles: int) -> bool:
-        """Queue each place that a card can go; True if going there is progress."""
-        homeward = bool(card & wanted & ~at.covered)
-        if homeward and (card & self._lids or _count(at.home) >= self._best):
-            return True
+    def _move_each(self, at: _Position, cards: i64, homeward: i64) -> bool:
+        while cards:
+            card = cards & -cards
+            if self._move(at, card, homeward, at.offset):
+                return True
+            cards ^= card
+        return False
+
+    def _move(self, at: _Position, card: i64, homeward: i64, offset: i64) -> bool:
+        """Queue each place that a card can go; True if it turns a card by going to a column."""
         spare = _COLUMNS - _count(at.bottoms)
         needed = at.run_length(card) - 1 if self._group_limit else 0
-        parents: list[int] = []
+        opens = card & self._openers != 0 and spare > needed
+        first: i64 = 0
+        second: i64 = 0
         if not card & _KINGS and spare >= needed:
-            for parent in (_parent(card, False), _parent(card, True)):
-                if parent & at.table & ~at.covered:
-                    parents.append(parent)
-        if card & self._openers and spare > needed:
-            parents.append(0)
-        if parents and card & self._lids:
-            return True
-        for parent in parents:
-            self._queue(at, card, drawn, recycles).lay(card, parent)
-        if homeward:
-            self._queue(at, card, drawn, recycles).home |= card
-        return False
+            tops = at.table & ~at.covered
+            first, second = _parent(card, False) & tops, _parent(card, True) & tops
+        if card & self._lids:
+            return opens or first | second != 0
 
-    def _queue(self, at: _Position, card: int, drawn: int, recycles: int) -> _Position:
-        after = at.without(card)
-        after.drawn, after.recycles = drawn, recycles
-        self._pending.append(after)
-        return after
+        # The card is lifted; whatever lies on it stays on it.
+        talon, table = at.talon & ~card, at.table | card
+        bottoms, on_second, covered = at.bottoms & ~card, at.on_second & ~card, at.covered
+        if card & at.table & ~at.bottoms:
+            covered &= ~_parent(card, card & at.on_second != 0)
+        if opens:
+            self._meet(talon, table, bottoms | card, on_second, offset, covered)
+        if first:
+            self._meet(talon, table, bottoms, on_second, offset, covered | first)
+        if second:
+            self._meet(talon, table, bottoms, on_second | card, offset, covered | second)
+        if card & homeward:
+            self._meet(talon, table ^ card, bottoms, on_second, offset, covered)
+        return False

@@ -9,7 +9,7 @@ from msgspec import Struct
 from klondike_engine.game.cards import DECK, Card
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
-from klondike_engine.game.moves import DRAW, IllegalMove, MalformedMove
+from klondike_engine.game.moves import DRAW, RESTART, UNDO, IllegalMove, MalformedMove
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS
 from klondike_engine.race.refusal import Refusal
@@ -163,13 +163,14 @@ class Seat:
             raise self._game_over()
         if seq != len(self.history) + 1:
             raise Refusal("wrong_seq", f"The next move is number {len(self.history) + 1}.")
+        verdict_stands = self._verdict_survives(move)
         try:
             moved = play(self.game, move)
         except IllegalMove as error:
             code = "malformed_move" if isinstance(error, MalformedMove) else "illegal_move"
             raise Refusal(code, str(error)) from None
         self.history.append(moved)
-        if not (move == DRAW and self._drawing_changes_nothing()):
+        if not verdict_stands:
             self._stuck = None
         if moved.foundation == len(DECK):
             self.status = "won"
@@ -185,12 +186,15 @@ class Seat:
         self.status = "stopped"
         return [Retired("stopped")]
 
-    def _drawing_changes_nothing(self) -> bool:
-        # From the second pass on, single draws without a limit go round in a circle, so the verdict
-        # stands. That spares a search for each draw of a player who is leafing through the stock.
-        rules = self.game.rules
-        circular = rules.draw == 1 and rules.passes is None and not rules.reshuffle
-        return circular and self.game.view.recycles > 0
+    def _verdict_survives(self, move: str) -> bool:
+        """Whether ``stuck`` is sure to be the same after this move, which spares a search."""
+        if move == DRAW:
+            # Once every card is known, single draws without a limit go round in a circle.
+            rules, talon = self.game.rules, self.game.view.talon
+            circular = rules.draw == 1 and rules.passes is None and not rules.reshuffle
+            return circular and bool(talon) and talon[-1] is not None
+        # An earlier position leads to this one, and so to whatever way on this one has.
+        return move in (UNDO, RESTART) and self._stuck is False
 
     def _game_over(self) -> Refusal:
         reasons = {"won": "You have won", "stopped": "You have stopped"}

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from functools import partial
 from itertools import chain
 
@@ -8,6 +9,7 @@ from klondike_engine import PRESETS, Deal, Rules
 from klondike_engine.bots import new_bot
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Seat, Taken, Tally
+from tests.engine.game.tables import seeded_games, wander
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -48,3 +50,15 @@ def test_a_refused_move_changes_nothing():
         with pytest.raises(Refusal):
             seat.move(seq, move)
     assert (seat.game.board(), seat.history) == (before, [])
+
+
+def test_the_verdict_that_a_seat_keeps_is_the_one_a_fresh_search_gives():
+    verdicts = Counter()
+    for game, chance in seeded_games(12, seed=8, among=[Rules()] * 9 + [Rules(draw=3)] * 3):
+        seat = Seat(game.deal, game.rules)
+        for seq, move in enumerate(wander(game, chance, 250, undo=0.05), 1):
+            game.play(move)
+            seat.move(seq, move)
+            assert seat.stuck == game.stuck, (game.deal, seq)
+            verdicts[seat.stuck] += 1
+    assert min(verdicts[True], verdicts[False]) > 100
