@@ -4,6 +4,7 @@ import { fill, h } from "../common/dom.js";
 import { duration, presetTitle } from "../common/words.js";
 import { field, menu, toggle } from "../play/dialogs.js";
 import { ruleFields, rulesFrom } from "../play/rule-fields.js";
+import { NO_SHOW, NO_SHOW_IN_PERSON, USUAL_DELAY } from "./usual.js";
 import { FORMATS, span } from "./words.js";
 
 /** @import {Options} from "../common/protocol.js" */
@@ -29,8 +30,8 @@ const AUDIENCES = [
   ["delayed", "With a delay"],
   ["open", "Live"],
 ];
-/** @type {[number | null, string][]} The server's default is a minute. */
-const DELAYS = [...times([30]), [null, duration(60)], ...times([120, 300, 600])];
+/** @type {[number | null, string][]} */
+const DELAYS = [...times([30]), [null, duration(USUAL_DELAY)], ...times([120, 300, 600])];
 /** @type {(...formats: string[]) => NonNullable<Setting["applies"]>} */
 const only =
   (...formats) =>
@@ -49,7 +50,7 @@ const setting = (name, label, usual, control, more) => ({ name, label, usual, co
  * @param {Options} options
  * @returns {Record<string, Setting[]>}
  */
-function settingsByGroup({ presets, deals }) {
+export function settingsByGroup({ presets, deals }) {
   const formats = Object.entries(FORMATS).map(
     ([name, { title }]) => /** @type {[string, string]} */ ([name, title]),
   );
@@ -134,7 +135,7 @@ function settingsByGroup({ presets, deals }) {
         "Check-in",
         null,
         [[null, "Not needed"], ...times([300, 900, 1800, 3600])],
-        { detail: "Opens this long before the start; the rest are left out" },
+        { detail: "Opens this long before a set start, or else at once" },
       ),
       setting("seeding", "Seeding", "order", [
         ["order", "As listed"],
@@ -144,14 +145,14 @@ function settingsByGroup({ presets, deals }) {
     ],
     "Running it": [
       setting("in_person", "Everyone is in one room", false, "switch", {
-        detail: "Shows the room who is missing, and waits longer",
+        detail: "Waits longer, since a locked phone misses its call",
       }),
       setting(
         "no_show",
         "No-show clock",
         null,
         [[null, "The usual"], ...times([30, 60, 120, 180, 300, 600])],
-        { detail: "Usually 1 minute, or 3 in one room" },
+        { detail: `Usually ${span(NO_SHOW)}, or ${span(NO_SHOW_IN_PERSON)} in one room` },
       ),
       setting("manual_rounds", "Start each round by hand", false, "switch"),
       setting("rest", "Rest between rounds", 20, [[0, "None"], ...times([10, 20, 60, 120, 300])]),
@@ -186,7 +187,7 @@ function settingsByGroup({ presets, deals }) {
     ],
     "Who sees the boards": [
       setting("spectators", "Boards are public", "sealed", AUDIENCES, {
-        detail: "A racer can watch as anyone can",
+        detail: "To the racers too",
       }),
       setting("delay", "Delay", null, DELAYS, {
         applies: (values) => values.spectators === "delayed",

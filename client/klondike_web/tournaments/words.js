@@ -168,3 +168,12 @@ export function matchInWords(tournament, match) {
 export function spaced(id) {
   return `${id.slice(0, 4)} ${id.slice(4)}`;
 }
+
+/** @type {Record<string, string>} What each tiebreak counts, by the name that the server gives it. */
+export const TIEBREAKS = {
+  Buchholz: "the points of everyone they have played",
+  "Sonneborn-Berger": "the points of those they beat, and half of those they drew with",
+  "Head-to-head": "their points against those they are level with",
+  "All deals": "their points with no deal dropped",
+  "Deals won": "the deals that they won outright",
+};

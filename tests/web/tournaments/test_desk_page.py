@@ -5,7 +5,7 @@ from tests.web.tournaments.visitor import ACE_UP, MARKUP, desk_of, isolated, per
 
 
 async def test_a_list_is_shown_as_understood_and_then_added_with_a_card_each(create, visit):
-    event = await create()
+    event = await create(check_in=600)
     desk = await visit(desk_of(event), **PHONE)
     await desk.press("Add players")
     await desk.dialog.get_by_label("Names").fill("North\nLeft\nnorth")
@@ -24,11 +24,13 @@ async def test_a_list_is_shown_as_understood_and_then_added_with_a_card_each(cre
 
     await desk.press("Back to the desk", "Add players")
     await desk.dialog.get_by_label("Names").fill("Late")
-    await desk.press("Add 1 player", "Done")
+    await desk.press("Add 1 player", "Done", "Check in Zoë")
+    await expect(desk.page.get_by_role("heading", name="1 of 3 checked in")).to_be_visible()
     await desk.page.goto(link)
-    await desk.is_told("You are in")
+    await desk.is_told("You are checked in")
     await expect(desk.own).to_contain_text("Zoë")
-    await expect(desk.page.get_by_role("rowheader")).to_have_text([MARKUP, "Zoë", "Late"])
+    names = desk.page.get_by_role("rowheader").locator(".player-name")
+    await expect(names).to_have_text([MARKUP, "Zoë", "Late"])
 
 
 async def test_the_desk_runs_the_rounds_and_the_log_tells_of_it(create, visit):
@@ -38,6 +40,7 @@ async def test_the_desk_runs_the_rounds_and_the_log_tells_of_it(create, visit):
     missing = desk.page.get_by_role("region", name="Missing")
     race = (await event.begin("AC"))["race"]
     await expect(missing.locator(".player-name")).to_have_text(["B", "D"])
+    await expect(desk.page.get_by_text("Buchholz (the points of everyone")).to_be_visible()
     await desk.press("Add 1 minute")
     await expect(missing.locator(".time-left")).to_contain_text("3:")
     await desk.is_presentable()

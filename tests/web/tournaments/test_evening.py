@@ -75,6 +75,9 @@ async def test_a_small_event_runs_from_creation_to_podium(visit):
     await form.goto("/t")
     await form.get_by_role("link", name="Desk of Friday night").click()
     await expect(form.get_by_role("heading", name="Every result is in")).to_be_visible()
+    async with form.expect_download() as download:
+        await form.get_by_role("link", name="Download the standings").click()
+    assert (await (await download.value).path()).read_text("utf-8-sig").splitlines() == lines
 
 
 async def test_the_settings_behind_more_reach_the_server_and_can_be_amended(visit, site):

@@ -250,7 +250,7 @@ function formatTile({ settings, why, fits, worst_seconds, sure_games }, checked,
     h(
       "span",
       { class: "figures" },
-      `Up to ${span(worst_seconds)} · ${plural(sure_games, "game")} for sure`,
+      `Up to ${span(worst_seconds)} · ${sure_games}+ games each`,
     ),
   );
 }

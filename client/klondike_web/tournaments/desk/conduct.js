@@ -40,7 +40,7 @@ export class Conduct {
 
   draw() {
     const organiser = this.#organiser;
-    const { state, settings, phase, over, field, live } = organiser.tournament;
+    const { id, state, settings, phase, over, field, live } = organiser.tournament;
     const entered = field.length;
     const present = field.filter(({ status }) => status === "in").length;
     const playing = live.filter((match) => match.state === "playing").length;
@@ -71,6 +71,12 @@ export class Conduct {
       !paused && awaiting === "round" && act("Start the round", "start_round", main),
       !paused && awaiting === "final" && act("Release the final", "release_final", main),
       !over && button("Add players", () => openEntrantList(organiser)),
+      phase === "ended" &&
+        h(
+          "a",
+          { class: "button primary", href: `/api/tournaments/${id}/standings.csv`, download: true },
+          "Download the standings",
+        ),
       button("Announce", () => this.#announce()),
       phase === "running" && !paused && act("Pause", "pause"),
     ]);
@@ -85,16 +91,16 @@ export class Conduct {
     const { state, settings, phase } = this.#organiser.tournament;
     if (phase === "cancelled") return ["Cancelled", "Finished games keep their replays."];
     if (phase === "ended")
-      return [
-        "Every result is in",
-        "The downloads are under Details. A result can still be corrected.",
-      ];
+      return ["Every result is in", "A result can still be corrected. More files are in Details."];
     if (phase === "registration") {
-      const title = settings.check_in
-        ? `${present} of ${entered} checked in`
-        : `${plural(entered, "player")} entered`;
-      if (present < 2)
+      const title =
+        settings.check_in && entered
+          ? `${present} of ${entered} checked in`
+          : `${plural(entered, "player")} entered`;
+      if (entered < 2)
         return [title, "It takes two to start. Share the link, or add players yourself."];
+      if (present < 2)
+        return [title, "Players check in on their own link, or you can check them in by name."];
       if (settings.starts_at)
         return [title, "It starts by itself in ", timeBefore(settings.starts_at), "."];
       return [title, "Start when everyone is in."];

@@ -52,7 +52,10 @@ function sit(root, organiser) {
   const invitation = h("section", { class: "panel stack" });
   const sheets = new Sheets({ Manage: new Manage(organiser) });
   const frame = new Frame(root, {
-    nav: [linkOut(`/t/${tournament.id}`, { class: "button quiet small" }, "Public page")],
+    nav: [
+      linkOut(`/t/${tournament.id}/projector`, { class: "button quiet small roomy" }, "Projector"),
+      linkOut(`/t/${tournament.id}`, { class: "button quiet small" }, "Public page"),
+    ],
     side: [conduct.element],
     main: [sheets.element],
   });
@@ -70,6 +73,9 @@ function sit(root, organiser) {
       me: null,
       onMatch: (match) => openMatch(organiser, match.id),
       onEntrant: (id) => openEntrant(organiser, id),
+      onCheckIn: tournament.over
+        ? undefined
+        : (entrant) => organiser.attempt({ act: "check_in", entrant }),
     });
     paint();
     const { awaiting } = tournament.state;

@@ -11,15 +11,13 @@ import {
 } from "../../common/words.js";
 import { offer } from "../../play/offer.js";
 import { bullets } from "../parts.js";
+import { NO_SHOW, NO_SHOW_IN_PERSON, USUAL_DELAY } from "../usual.js";
 import { FORMATS, dateInWords, span } from "../words.js";
 
 /** @import {Options, Settings as RaceSettings} from "../../common/protocol.js" */
 /** @import {Match, Settings} from "../protocol.js" */
 /** @import {Tournament} from "../tournament.js" */
 /** @import {Viewing} from "./match.js" */
-
-/** The server's defaults, in seconds. */
-const [USUAL_DELAY, NO_SHOW, NO_SHOW_IN_PERSON] = [60, 60, 180];
 
 /**
  * Who may see the boards of a match, or of the matches in general.

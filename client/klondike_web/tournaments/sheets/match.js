@@ -18,6 +18,7 @@ import { matchInBrief, matchInWords } from "../words.js";
  * @property {string | null} me
  * @property {(match: Match) => void} [onMatch] Opens an organiser's menu for a match.
  * @property {(id: string) => void} [onEntrant] The same for an entrant.
+ * @property {(id: string) => void} [onCheckIn] Checks an entrant in at the door.
  */
 
 /**

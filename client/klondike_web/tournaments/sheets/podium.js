@@ -21,7 +21,8 @@ export function podium(tournament) {
   const steps = [1, 2, 3].map((place) => {
     const sharing = best.filter((entrant) => entrant.place === place);
     if (!sharing.length) return null;
-    const { points } = sharing[0];
+    // After a top cut it was the knockout, and not the points, that decided these places.
+    const points = tournament.settings.top_cut ? null : sharing[0].points;
     const others = sharing.length - MOST_ON_A_STEP;
     return h(
       "li",

@@ -1,11 +1,11 @@
 /** The table: before the start who has entered, and afterwards how they stand. */
 
-import { h, playerName, redraw } from "../../common/dom.js";
+import { h, playerName, redraw, setText } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { gauge } from "../gauges.js";
-import { redrawEach } from "../parts.js";
+import { button, redrawEach } from "../parts.js";
 import { hasLeft } from "../tournament.js";
-import { STATUSES, matchInWords, score } from "../words.js";
+import { STATUSES, TIEBREAKS, matchInWords, score } from "../words.js";
 import { resultFor } from "./match.js";
 import { Shortlist } from "./shortlist.js";
 
@@ -20,11 +20,20 @@ export class Standings {
   #body = h("tbody");
   #table = h("table", { class: "ladder figures" }, h("thead", {}, this.#head), this.#body);
   #nobody = h("p", { class: "nothing-yet" }, "Nobody has entered yet.");
-  element = h("div", {}, this.#shortlist.search, this.#table, this.#nobody, this.#shortlist.more);
+  #legend = h("p", { class: "legend" });
+  element = h(
+    "div",
+    {},
+    this.#shortlist.search,
+    this.#table,
+    this.#nobody,
+    this.#shortlist.more,
+    this.#legend,
+  );
 
   /** @param {Viewing} viewing */
   draw(viewing) {
-    const { tournament, me, onEntrant } = viewing;
+    const { tournament, me, onEntrant, onCheckIn } = viewing;
     const { entrants, settings } = tournament;
     const started = entrants.some(({ place }) => place !== null);
     const columns = {
@@ -49,6 +58,9 @@ export class Standings {
       columns.points && th("Points", "points"),
       onEntrant && th("Manage", "manage", true),
     ]);
+    const explained = columns.tiebreaks.map((name) => `${name} (${TIEBREAKS[name]})`);
+    this.#legend.hidden = !explained.length;
+    setText(this.#legend, `Players level on points are ranked by ${explained.join(", then ")}.`);
 
     /** @type {Map<string | null, Match[]>} */
     const played = new Map(entrants.map(({ id }) => [id, []]));
@@ -67,6 +79,7 @@ export class Standings {
         columns,
         rank: started ? entrant.place : order.get(entrant.id),
         own: entrant.id === me,
+        awaited: Boolean(onCheckIn) && entrant.status === "registered",
         note: noteOn(viewing, entrant, match),
         race: match?.state === "playing" ? match.race : null,
         results: (played.get(entrant.id) ?? []).slice(-RECENT_RESULTS).map((done) => ({
@@ -76,7 +89,13 @@ export class Standings {
       };
     };
     redrawEach(this.#body, rows, factsOf, (entrant) => {
-      const { rank, own, note, race, results } = factsOf(entrant);
+      const { rank, own, awaited, note, race, results } = factsOf(entrant);
+      const checkIn =
+        awaited &&
+        button("Check in", () => onCheckIn?.(entrant.id), {
+          look: "small check-in",
+          label: `Check in ${entrant.name}`,
+        });
       const manage = { class: "button quiet square small", "data-key": entrant.id };
       return h(
         "tr",
@@ -89,7 +108,7 @@ export class Standings {
             "div",
             {},
             playerName(entrant),
-            note && h("small", { "data-note": note }, note),
+            checkIn || (note && h("small", { "data-note": note }, note)),
             race && gauge(race, entrant.id),
           ),
         ),
