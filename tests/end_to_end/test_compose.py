@@ -6,6 +6,7 @@ import shlex
 import ssl
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
 from ipaddress import ip_network
 from types import SimpleNamespace
@@ -59,12 +60,14 @@ def stack(tmp_path):
             # Here the proxy connects from 127.0.0.1, which stands for one of Docker's addresses.
             proxies = env["KLONDIKE_TRUSTED_PROXY"]
             env["KLONDIKE_TRUSTED_PROXY"] = proxies.replace("172.16.0.0/12", "127.0.0.1")
-            servers[name] = running.enter_context(ServerProcess(**env))
+            servers[name] = ServerProcess(**env)
         upstreams = {f"{name}:{image_port}": server.port for name, server in servers.items()}
         caddyfile = ROOT / plain["proxy"]["volumes"][0].partition(":")[0]
         proxy = ProxyProcess(
             tmp_path / "proxy", upstreams, caddyfile, **secure["proxy"]["environment"]
         )
+        with ThreadPoolExecutor() as side_by_side:
+            list(side_by_side.map(running.enter_context, servers.values()))
         running.enter_context(proxy).said("certificate obtained successfully")
         yield SimpleNamespace(servers=servers, proxy=proxy, domain=domain, services=plain)
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import multiprocessing
 import signal
 import socket
 import threading
@@ -12,11 +13,12 @@ from contextlib import closing
 from klondike_server.cli.places import store_at
 from klondike_server.cli.settings import Settings
 from klondike_server.crew import Crew
+from klondike_server.store import StoreError
 from klondike_server.workers import Workers
 
-SEARCHERS = 8
-"""Deals and bots take at most two each, and reviews and entrant lists one, so two are always left
-for hints and pairings. Each starts only when it is needed."""
+SEARCHERS = 9
+"""Deals and bots take at most two each, and reviews, entrant lists and QR codes one, so two are
+always left for hints and pairings. Each starts only when it is needed."""
 
 logger = logging.getLogger(__name__)
 
@@ -31,10 +33,18 @@ def run_server(
     # Dying in mid-start could lose the admin key, and would leave the searchers' semaphores.
     stopped_early = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopped_early.set())
+    # Next to nothing that starting makes is garbage, and looking for it only slows the start.
+    gc.disable()
     with closing(Workers(SEARCHERS)) as searchers:
         searchers.warm_up()
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(settings, listener, searchers, on_ready, crew, stopped_early))
+        try:
+            with asyncio.Runner(loop_factory=_new_loop) as runner:
+                runner.run(_serve(settings, listener, searchers, on_ready, crew, stopped_early))
+        except StoreError:
+            # Closing would wait for the first searcher to finish starting, only to end it.
+            for searcher in multiprocessing.active_children():
+                searcher.kill()
+            raise
     logger.info("Stopped.", extra={"event": "stopped"})
 
 
@@ -58,6 +68,9 @@ async def _serve(
     )
     # Building it is slow, and the races' clock runs from the moment the store opens.
     server = Server(service, lambda: on_ready(key))
+    # All that is loaded by now stays for good, so neither collections nor the exit need walk it.
+    gc.freeze()
+    gc.enable()
     async with service:
         service.metrics.key = settings.metrics_key
         service.tasks.start(sample_lag_forever())
@@ -74,8 +87,6 @@ async def _serve(
         if stopped_early.is_set():
             stop()
         key = await issue_admin_key(store, replacing=False)
-        # All that is loaded by now stays for good, and full collections need not walk it.
-        gc.freeze()
         # One commit's moves outnumber the default, and would be walked though about to be freed.
         gc.set_threshold(10_000, 5, 10)
         await server.serve([listener])
