@@ -1,10 +1,13 @@
-/** Run inside a page by test_rules.py and test_layout.py, on the client's own modules. */
+/** Run inside a page by the `check` fixture, on the client's own modules. */
 
 import { layOut } from "/static/board/layout.js";
 import { RANKS, SUITS } from "/static/game/cards.js";
 import { finishingMoves } from "/static/game/choices.js";
 import { COLUMNS, View } from "/static/game/view.js";
+import { Commentary } from "/static/spectate/commentary.js";
+import { startingRow } from "/static/spectate/runners.js";
 
+/** @import {BoardElement} from "/static/board/board.js" */
 /** @import {Board, Rules, ShownMove} from "/static/common/protocol.js" */
 
 const CARD_MOVES = SUITS.flatMap((suit) =>
@@ -41,4 +44,35 @@ export function layouts({ start, rules, boxes }) {
   return boxes.flatMap(([width, height]) =>
     looks.map((look) => ({ box: [width, height], ...layOut(view, { width, height }, look) })),
   );
+}
+
+/**
+ * What the ticker says of a racer who is online, or not, in each update in turn.
+ * @param {{online: boolean[]}} given
+ */
+export function comings({ online }) {
+  const commentary = new Commentary();
+  online.forEach((is, at) => commentary.observe(at * 1000, [{ ...startingRow("a"), online: is }]));
+  return commentary.moments.map(({ words }) => words);
+}
+
+/**
+ * How far each covered index of the last column reaches under the card on it, in pixels.
+ * @param {{start: Board, rules: Rules, box: [number, number]}} given
+ */
+export function indexOverlaps({ start, rules, box: [width, height] }) {
+  const board = /** @type {BoardElement} */ (document.createElement("klondike-board"));
+  Object.assign(board.style, { width: `${width}px`, height: `${height}px` });
+  document.body.append(board);
+  const view = new View(start, rules);
+  board.show(view, "jump");
+  const cards = board.run({ pile: "T7", index: view.faceDown.T7 });
+  const overlaps = cards.slice(1).flatMap((over, at) =>
+    [...cards[at].querySelectorAll(".deck-rank, .deck-suit")]
+      .map((ink) => ink.getBoundingClientRect())
+      .filter((ink) => ink.height > 0)
+      .map((ink) => ink.bottom - over.getBoundingClientRect().top),
+  );
+  board.remove();
+  return overlaps;
 }

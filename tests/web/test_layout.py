@@ -28,3 +28,10 @@ async def test_the_longest_column_and_a_fanned_waste_fit_every_screen(check):
                 assert all(abs(x - u) >= width or abs(y - v) >= height for u, v in other)
         assert len(set(corners["waste"])) == 3
         assert corners["T7"][-1][1] - corners["T7"][-2][1] >= 0.16 * height
+
+
+async def test_every_rank_and_suit_of_the_longest_column_shows_whole(check):
+    for box in BOXES:
+        overlaps = await check("indexOverlaps", start=LONGEST, rules=Rules(), box=box)
+        assert len(overlaps) == 2 * (len(RUN) - 1)
+        assert max(overlaps) <= 0, box

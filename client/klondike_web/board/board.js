@@ -9,7 +9,7 @@ import { icon } from "../common/icons.js";
 import { motion, preferences } from "../common/preferences.js";
 import { COLUMNS, FOUNDATIONS, PILES } from "../game/view.js";
 import { pileLabel } from "./labels.js";
-import { layOut, pileBox } from "./layout.js";
+import { indexScale, layOut, pileBox } from "./layout.js";
 
 /** @import {Card, Move} from "../common/protocol.js" */
 /** @import {Pile, Spot, View} from "../game/view.js" */
@@ -244,6 +244,8 @@ export class BoardElement extends HTMLElement {
     // A squared-up pile casts one shadow, not one for each card.
     const under = points[index - 1];
     element.classList.toggle("stacked", under !== undefined && translate(under) === transform);
+    const scale = piece.face ? indexScale(layout, { pile, index }) : 1;
+    element.style.setProperty("--index-scale", scale.toFixed(2));
     const travels = piece.pile !== pile || piece.depth === HELD;
     const wasDealt = manner === "deal";
     if (transform === piece.transform && !travels && !wasDealt && index === piece.depth) return;

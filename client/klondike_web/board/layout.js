@@ -2,7 +2,7 @@
 
 import { COLUMNS, FOUNDATIONS, PILES } from "../game/view.js";
 
-/** @import {Pile, View} from "../game/view.js" */
+/** @import {Pile, Spot, View} from "../game/view.js" */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {width: number, height: number}} Box */
 
@@ -22,6 +22,8 @@ const ROWS = { above: 4.9, aboveLarge: 4.55, beside: 4.3 };
 const FACE_UP = { roomy: 0.42, usual: 0.27 };
 const FACE_DOWN = { usual: 0.12, least: 0.035 };
 const WASTE_FAN = 0.4;
+/** How far down a card its rank and suit reach, in the larger print. */
+const INDEX_DEPTH = 0.26;
 
 /**
  * @param {View} view
@@ -94,6 +96,17 @@ export function layOut(view, box, { mirrored = false, large = false } = {}) {
 export function pileBox({ width, height, bases, cards }, pile) {
   const [{ x, y }, last] = [bases[pile], cards[pile].at(-1) ?? bases[pile]];
   return { x, y, width: width + last.x - x, height: height + last.y - y };
+}
+
+/**
+ * The size, from 0 to 1, at which a card's rank and suit fit the part of it that shows.
+ * @param {Layout} layout
+ * @param {Spot} spot
+ */
+export function indexScale({ height, cards }, { pile, index }) {
+  const [card, over] = [cards[pile][index], cards[pile][index + 1]];
+  if (!over || !COLUMNS.includes(pile)) return 1;
+  return Math.min((over.y - card.y) / height / INDEX_DEPTH, 1);
 }
 
 /**

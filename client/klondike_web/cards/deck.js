@@ -89,17 +89,15 @@ function drawFace(rank, suit) {
       "g",
       { class: "deck-standard" },
       inked("rank", placed(stroke, 11, 9, 1)),
-      inked("pips", placed(mark, 80, 20, 1.25)),
+      inked("suit", placed(mark, 80, 20, 1.25)),
       shape("g", { transform: "translate(50 85.5)" }, panel, ...picture),
     ),
     shape(
       "g",
       { class: "deck-large" },
       inked("rank", placed(stroke, rank === "T" ? 9.5 : 10, 8, 1.14)),
-      inked(
-        "pips",
-        placed(mark, 78, 20.5, 1.5) + placed(mark, 20, 56, 1.3) + placed(mark, 59, 99, 3.2),
-      ),
+      inked("suit", placed(mark, 78, 20.5, 1.5)),
+      inked("pips", placed(mark, 20, 56, 1.3) + placed(mark, 59, 99, 3.2)),
     ),
   );
 }

@@ -36,6 +36,8 @@ export class Commentary {
   #leader = null;
   /** @type {Set<string>} Milestones already told, which undo could otherwise repeat. */
   #told = new Set();
+  /** @type {Set<string>} Who is said to have lost the connection. */
+  #lost = new Set();
 
   /**
    * @param {number} time
@@ -112,9 +114,12 @@ export class Commentary {
     const player = row.id;
     if (row.status !== before.status) return this.#tellEnding(row.time ?? time, row);
     if (row.status !== "playing") return;
-    if (row.online !== before.online) {
-      const words = row.online ? "is back" : "has lost the connection";
-      this.tell({ time, player, kind: row.online ? "progress" : "setback", words });
+    // Whoever accepts a rematch last was offline until then, and has not come back from anywhere.
+    if (row.online && this.#lost.delete(player))
+      this.tell({ time, player, kind: "progress", words: "is back" });
+    if (!row.online && before.online) {
+      this.#lost.add(player);
+      this.tell({ time, player, kind: "setback", words: "has lost the connection" });
     }
     this.#milestones(time, player, before.foundation, row.foundation);
     if (before.face_down > 0 && row.face_down === 0)
