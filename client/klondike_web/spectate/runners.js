@@ -4,7 +4,7 @@ import { places } from "../common/places.js";
 import { clock, plural, shownScore } from "../common/words.js";
 
 /** @import {Row, Settings} from "../common/protocol.js" */
-/** @typedef {{id: string, name: string, bot: boolean}} Entrant */
+/** @typedef {{id: string, name: string, bot: boolean, level: string | null}} Entrant */
 /** @typedef {Row & Entrant & {place: number, seat: number, colour: string}} Runner */
 /** @typedef {Pick<Settings, "rules" | "ranking">} Contest */
 
@@ -30,8 +30,8 @@ const COLOURS = [
  * @returns {Runner[]}
  */
 export function ranked(entrants, rowOf) {
-  const rows = entrants.map(({ id, name, bot }, seat) => {
-    return { ...rowOf(id), name, bot, seat, colour: COLOURS[seat % COLOURS.length] };
+  const rows = entrants.map(({ id, name, bot, level }, seat) => {
+    return { ...rowOf(id), name, bot, level, seat, colour: COLOURS[seat % COLOURS.length] };
   });
   return /** @type {Runner[]} */ (places(rows));
 }

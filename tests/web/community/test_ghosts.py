@@ -40,6 +40,8 @@ async def test_a_friend_races_a_ghost_from_its_link_and_both_see_the_comparison(
             ["2", "1"]
         )
         await expect(player.page.get_by_role("link", name="Replay both games")).to_be_visible()
+    await page.get_by_role("link", name="Replay both games").click()
+    await expect(page.locator(".track .badge")).to_have_text("ghost")
 
 
 async def test_a_dead_heat_with_a_deleted_players_ghost_is_no_win_and_links_to_nobody(

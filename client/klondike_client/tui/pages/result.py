@@ -7,6 +7,7 @@ from klondike_client.tui import words
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line
 from klondike_client.tui.drawing.celebration import Celebration
 from klondike_client.tui.drawing.lanes import draw_name
+from klondike_client.tui.field import label_of
 from klondike_client.tui.pages.page import Choice, Page
 from klondike_engine.game.scoring import displayed_score
 from klondike_engine.protocol.updates import Result
@@ -46,13 +47,14 @@ class Standings(Page):
         table = area.below(len(notes) + 2)
         canvas.put_right(table.right, table.y, _figures("", "Moves", "Score"), look.faint)
         table, rules = table.below(1), self._following.race.settings.rules
+        labels = {racer.id: label_of(racer) for racer in self._following.race.players}
         for y, index in enumerate(self.scrolled_to(canvas, table, len(standings)), table.y):
             standing = standings[index]
             own = standing is self._own
             style = look.accent if standing.place == 1 else look.strong if own else None
             canvas.put(table.x, y, f"{words.ordinal(standing.place):>5}", style)
             name = Area(table.x + 7, y, table.width - 8 - _FIGURES_WIDTH, 1)
-            draw_name(canvas, name, standing.name, "you" if own else "bot" * standing.bot, style)
+            draw_name(canvas, name, standing.name, "you" if own else labels[standing.id], style)
             score = displayed_score(rules, standing.score)
             figures = _figures(words.outcome(standing), standing.moves, score)
             canvas.put(table.right - _FIGURES_WIDTH, y, figures, style, _FIGURES_WIDTH)

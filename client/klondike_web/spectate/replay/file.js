@@ -9,6 +9,7 @@ import { DECK } from "./shuffle.js";
  * @property {string} id
  * @property {string} name
  * @property {boolean} bot
+ * @property {"ghost" | null} level
  * @property {number} place
  * @property {Status | null} status
  * @property {[number, Move][]} moves
@@ -213,6 +214,8 @@ function parsePlayer(player, index) {
         : `player-${index + 1}`,
     name: player.name,
     bot: oneOf(player.bot, [false, true], `${at}.bot`),
+    // A replay has no levels, but the server names a ghost's seat after its player.
+    level: String(player.id).startsWith("ghost-") ? "ghost" : null,
     place: player.place,
     status: oneOf(player.status, [null, "won", "stopped", "stuck", "cut_off"], `${at}.status`),
     moves: player.moves,
