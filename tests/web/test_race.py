@@ -45,12 +45,14 @@ async def test_two_pages_on_two_processes_race_to_a_win_and_have_a_rematch(twin_
     await guest.confirm("Stop")
     await expect(north.result.get_by_role("heading")).to_have_text("You win!")
     await expect(guest.result.get_by_role("heading")).to_have_text("North wins")
+    await expect(guest.result).not_to_contain_text("fast-forwarded")
     await expect(guest.result.locator(".own")).to_contain_text("Did not finish, and")
 
     await guest.button("Good game").click()
     await expect(north.result.locator(".bubble")).to_contain_text("Good game")
     await guest.button("Rematch").click()
     await expect(north.result).to_contain_text("A rematch is waiting")
+    await expect(guest.page.locator(".seats li", has_text="North")).to_contain_text("Not back yet")
     await north.button("Rematch").click()
     for player in (north, guest):
         await player.dealt()
@@ -142,3 +144,13 @@ async def test_a_review_that_runs_out_of_time_says_so(alone):
     await expect(player.page.get_by_role("heading", level=2)).to_have_text("Not determined")
     await player.button("Back to the result").click()
     await expect(player.result).to_be_visible()
+
+
+async def test_the_result_says_why_a_bot_played_for_longer_than_the_race_took(site, visit):
+    north = await site.guest("North")
+    race = await site.create(north, **race_on(QUICK_WIN, bots=["easy"]))
+    player = await visit(f"/r/{race['id']}", north)
+    await player.button(READY).click()
+    await player.dealt()
+    await player.confirm("Stop")
+    await expect(player.result).to_contain_text("Bots were fast-forwarded to the end.")

@@ -15,6 +15,7 @@ export class Dashboard {
   #elapsed = h("b", { role: "timer", "aria-label": "Time" });
   #left = h("small");
   #moves = h("b");
+  #movesUnit = h("small");
   #score = h("b");
   #pass = h("b");
   #passes = h("div", { hidden: true }, this.#pass, h("small", {}, "pass"));
@@ -25,7 +26,7 @@ export class Dashboard {
   figures = h(
     "div",
     { class: "own-figures figures" },
-    h("div", {}, this.#moves, h("small", {}, "moves")),
+    h("div", {}, this.#moves, this.#movesUnit),
     h("div", {}, this.#score, h("small", {}, "score")),
     this.#passes,
   );
@@ -60,6 +61,7 @@ export class Dashboard {
 
     const { rules } = settings;
     setText(this.#moves, seat?.moves ?? 0);
+    setText(this.#movesUnit, seat?.moves === 1 ? "move" : "moves");
     setText(this.#score, shownScore(rules, seat?.view.score ?? 0));
     setText(this.#pass, `${(seat?.view.recycles ?? 0) + 1}/${rules.passes}`);
     this.#passes.hidden = rules.passes === null;

@@ -136,13 +136,15 @@ export class Lobby extends HTMLElement {
     redraw(this.#players, [race.players, race.host, this.#bots], () =>
       race.players.map((player) => this.#seat(race, player)),
     );
+    // Whoever is still reading the last game's result is not connected to this one.
+    const absent = race.series.played && !race.tournament ? "Not back yet" : "Away";
     // Round trips change every few seconds, which is no reason to rebuild a row's buttons.
     this.#players.querySelectorAll(".link-state").forEach((element, index) => {
       const { id, level } = race.players[index];
       const [row, bot] = [rows.get(id), this.#bots.find((known) => known.level === level)];
       const trip = row?.round_trip ?? (id === me ? this.#race.socket.roundTrip : null);
       if (bot) setText(element, `Usually wins in ${typicalTime(bot, race.settings.preset)}`);
-      else if (row?.online === false) setText(element, "Away");
+      else if (row?.online === false) setText(element, absent);
       else setText(element, trip === null ? "Connected" : `${trip} ms round trip`);
     });
   }

@@ -52,8 +52,6 @@ export function resultCard(race, result, { review, putAside }) {
   const { standings, series } = result;
   const own = standings.find(({ id }) => id === race.me) ?? standings[0];
   const victory = own.place === 1 && (race.alone ? own.status === "won" : own.decided_by !== "tie");
-  const lasted = (update.ends_at ?? Infinity) - (update.starts_at ?? 0);
-  const playedOut = standings.some(({ bot, reached }) => bot && reached > lasted);
   const midSeries = update.settings.best_of > 1 && !series.winner;
 
   const list = h("ol", { class: "standings", tabindex: 0, "aria-label": "Standings" });
@@ -101,8 +99,12 @@ export function resultCard(race, result, { review, putAside }) {
           result.ending === "called_off" && !update.tournament
             ? "The operator ended the race."
             : endingInWords(result.ending),
-          playedOut &&
-            ` ${update.kind === "ghost" ? "The ghost played out its" : "Bots played out their"} time at once.`,
+        ),
+      playedOut(race, standings) &&
+        h(
+          "p",
+          { class: "muted" },
+          `${update.kind === "ghost" ? "The ghost was" : "Bots were"} fast-forwarded to the end.`,
         ),
     ),
     stakesSettled(update, race.me),
@@ -117,6 +119,17 @@ export function resultCard(race, result, { review, putAside }) {
     ),
     waysOn(race, own, midSeries, review),
   );
+}
+
+/**
+ * Whether a house bot or a ghost got further after everyone else was done, which takes no time.
+ * @param {Race} race
+ * @param {Standing[]} standings
+ */
+function playedOut(race, standings) {
+  const waitedFor = standings.filter(({ id }) => !race.racer(id)?.level);
+  const lastDone = Math.max(...waitedFor.map(({ id }) => race.rows.get(id)?.time ?? Infinity));
+  return standings.some(({ reached }) => reached > lastDone);
 }
 
 /**

@@ -181,7 +181,7 @@ function dealFields(options, given) {
     { class: "fields" },
     field(
       "Deal",
-      menu("deal", given ? "own" : "winnable", [...kinds, ["own", "One that I choose"]]),
+      menu("deal", given ? "own" : "winnable", [...kinds, ["own", "My own"]]),
     ),
     when(
       "deal=own",
