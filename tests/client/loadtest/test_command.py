@@ -62,7 +62,7 @@ def test_every_move_that_falls_due_is_acked_timed_and_found_in_an_unlisted_repla
     assert len({replay.seed for replay in replays}) == 3
     for replay in replays:
         verify(msgspec.json.decode(msgspec.json.encode(replay)))
-    listed = {race["id"] for race in get_json(f"{server.url}/api/results")["items"]}
+    listed = {each["race"]["race"] for each in get_json(f"{server.url}/api/results")["items"]}
     assert listed.isdisjoint(replay.race for replay in replays)
 
 

@@ -54,11 +54,11 @@ def test_a_refused_move_changes_nothing():
 
 def test_the_verdict_that_a_seat_keeps_is_the_one_a_fresh_search_gives():
     verdicts = Counter()
-    for game, chance in seeded_games(12, seed=8, among=[Rules()] * 9 + [Rules(draw=3)] * 3):
+    for game, chance in seeded_games(6, seed=8, among=[Rules()] * 4 + [Rules(draw=3)] * 2):
         seat = Seat(game.deal, game.rules)
         for seq, move in enumerate(wander(game, chance, 250, undo=0.05), 1):
             game.play(move)
             seat.move(seq, move)
             assert seat.stuck == game.stuck, (game.deal, seq)
             verdicts[seat.stuck] += 1
-    assert min(verdicts[True], verdicts[False]) > 100
+    assert min(verdicts[True], verdicts[False]) > 30

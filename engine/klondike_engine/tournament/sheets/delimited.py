@@ -91,12 +91,14 @@ def _split(text: str, delimiter: str) -> list[Row]:
 
 def _cell_pattern(delimiter: str) -> re.Pattern[str]:
     ends = re.escape(delimiter) + r"\n"
-    return re.compile(rf'[ \xa0]*+"((?:[^"]|"")*+)"[ \xa0]*+(?![^{ends}])|[^{ends}]*')
+    # Atomic groups, here and below: before Python 3.11.5, a possessive repeat of a group misreads.
+    return re.compile(rf'[ \xa0]*+"((?>(?:[^"]|"")*))"[ \xa0]*+(?![^{ends}])|[^{ends}]*')
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     pattern = _cell_pattern(delimiter)
-    blank_lines = re.compile(rf"(?:(?:[^\S\n]|{re.escape(delimiter.strip() or ' ')})*+\n)*+")
+    blank = rf"[^\S\n]|{re.escape(delimiter.strip() or ' ')}"
+    blank_lines = re.compile(rf"(?>(?:(?>(?:{blank})*)\n)*)")
     number = at = 0
     cells_left = _MAX_CELLS
     while at < len(text):

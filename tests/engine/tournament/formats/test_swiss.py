@@ -20,6 +20,7 @@ from tests.engine.tournament.formats.stages import (
     undecided,
     with_rounds,
 )
+from tests.support.processes import environment
 
 
 def faults(matches):
@@ -158,4 +159,4 @@ def test_the_usual_number_of_rounds_leaves_one_player_unbeaten_at_most(players, 
 
 def test_importing_the_formats_does_not_load_the_matching_library():
     code = "import sys, klondike_engine.tournament.formats; sys.exit('rustworkx' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code], env=environment()).returncode == 0
