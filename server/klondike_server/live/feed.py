@@ -107,14 +107,16 @@ class Feed:
             self.fold()
 
     def moved(self, player: str) -> None:
-        """``log_grew``, for a live feed and a move just acknowledged: a frame that is due goes now,
-        so that it shares the ack's system call."""
+        """``log_grew``, for a live feed and a move just acknowledged. ``send_when_due`` follows."""
         tally = self.tallies[player]
         for at, event in self.room.logs.seats[player][tally.version :]:
             tally.apply(event, at)
         self._changed_rows.add(player)
         self._progress_changed = True
-        if self._flush is None:
+
+    def send_when_due(self) -> None:
+        """A frame that is due goes now, so that it shares a system call with the acks."""
+        if self._flush is None and self._progress_changed:
             if self._loop.time() >= self._sent_at + FRAME_SECONDS:
                 self.send_changes()
             else:

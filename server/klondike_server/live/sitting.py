@@ -95,18 +95,19 @@ class Sitting(Viewer):
         room, self._storing = self.room, True
         version = self.feed.tallies[self.player].version
 
-        def appended(at: int, refused: Reason | None) -> None:
+        def appended(at: int, refused: Reason | None) -> Callable[[], None] | None:
             self._storing = False
             if refused:
                 self._seat = None
                 then(partial(self._play_in_full, moves))
-                return
+                return None
             try:
                 counted.moves += len(log)
                 self._answer(answers)
                 room.moved(self.player, version, at, log)
             finally:
                 then(None)
+            return self.feed.send_when_due
 
         entries = list(map(pack_quickly, log))
         room.store.append(Append(room.channel, self._log, version, entries), appended)

@@ -32,7 +32,7 @@ LEASE_MS = 3000
 """How long a claim outlives its process. A living claimant renews it at every tick."""
 MAX_WRITES = 1000
 GATHER_SECONDS_PER_CHANNEL = 0.00002
-MAX_GATHER_SECONDS = 0.005
+MAX_GATHER_SECONDS = 0.01
 """A commit costs as much as ten moves, so a process with many races lets moves gather for a moment
 between commits. A quiet one has nothing to wait for."""
 JOBS_AT_ONCE = 8
@@ -40,8 +40,9 @@ JOBS_AT_ONCE = 8
 
 T = TypeVar("T")
 RunJob: TypeAlias = Callable[[Claim], Coroutine[None, None, None]]
-Appended: TypeAlias = Callable[[int, Reason | None], None]
-"""Given the clock, and why nothing was stored if it was not."""
+Appended: TypeAlias = Callable[[int, Reason | None], Callable[[], None] | None]
+"""Given the clock, and why nothing was stored if it was not. What it returns is called once every
+writer in the commit has been told."""
 logger = logging.getLogger(__name__)
 
 
@@ -235,13 +236,8 @@ class Store(ABC):
             self._failing = False
             logger.warning("The store is back.", extra={"event": "store_back"})
 
-        at, refusal = receipt.now, receipt.refused.get
-        for place, then in enumerate(appended):
-            try:
-                then(at, refusal(place))
-            except Exception:
-                # One writer's fault must not stop everyone's commits.
-                logger.exception("The writer of %s failed.", appends[place].log)
+        if appended:
+            _tell_writers(appended, receipt)
         for (write, stored), outcome in zip(waiting, receipt.outcomes, strict=True):
             if isinstance(outcome, list):
                 news = list(zip(write.appends, outcome, write.appends.values(), strict=True))
@@ -303,6 +299,21 @@ class Store(ABC):
 
     @abstractmethod
     async def _page(self, index: str, limit: int, before: int) -> list[tuple[str, int]]: ...
+
+
+def _tell_writers(writers: list[Appended], receipt: Receipt) -> None:
+    """One writer's fault must not stop everyone's commits."""
+    at, refusal, afterwards = receipt.now, receipt.refused.get, []
+    for place, then in enumerate(writers):
+        try:
+            afterwards.append(then(at, refusal(place)))
+        except Exception:
+            logger.exception("A writer failed.")
+    for finish in filter(None, afterwards):
+        try:
+            finish()
+        except Exception:
+            logger.exception("A writer failed.")
 
 
 def check_format(found: int, place: str) -> None:

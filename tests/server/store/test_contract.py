@@ -297,7 +297,7 @@ async def test_a_writer_that_fails_stops_nobody_else(store, caplog):
     await store.commit(Write(gates={"gate": FOREVER}))
     store.append(Append("gate", "one", 0, [b"x"]), lambda at, reason: 1 / 0)
     assert await appended(store, "gate", "two", 0, [b"x"]) is None
-    assert "The writer of one failed." in caplog.text
+    assert "A writer failed." in caplog.text
     caplog.clear()
 
 
