@@ -1,7 +1,6 @@
 """Bots in seats on a server: the one way that a bot plays a race, and a race of house bots."""
 
 import asyncio
-import os
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from contextlib import AsyncExitStack, suppress
@@ -9,6 +8,7 @@ from typing import TypeAlias, TypeVar
 
 from klondike_client.client import Client
 from klondike_client.errors import ClientError, MoveRejected, Refused
+from klondike_client.open_files import allow_open_files
 from klondike_client.seat import Seat
 from klondike_engine import Move, View
 from klondike_engine.bots import Bot, new_bot
@@ -99,11 +99,4 @@ async def _all(jobs: Iterable[Coroutine[object, object, T]]) -> list[T]:
 
 
 def allow_sockets(count: int) -> None:
-    # macOS allows a process 256 open files unless it asks for more.
-    if os.name == "posix":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if soft != resource.RLIM_INFINITY and soft < (wanted := count + 256):
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    allow_open_files(count + 256)

@@ -1,7 +1,6 @@
 """One load test from start to end, and its report."""
 
 import asyncio
-import sys
 from collections.abc import Callable, Coroutine
 from contextlib import closing
 from typing import NamedTuple, TypeVar
@@ -12,6 +11,7 @@ from klondike_client.endpoint import Endpoint
 from klondike_client.errors import ClientError
 from klondike_client.loadtest.figures import Figures
 from klondike_client.loadtest.races import Races
+from klondike_client.open_files import allow_open_files
 from klondike_client.terminal import counted
 
 T = TypeVar("T")
@@ -118,21 +118,12 @@ def run_fast(main: Coroutine[None, None, T]) -> T:
 
 def allow_sockets(sockets: int) -> None:
     """Raise this process's limit on open files, or say why it cannot have so many."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    needed = sockets + _SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft != resource.RLIM_INFINITY and soft < needed:
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-        except (ValueError, OSError):
-            raise ClientError(
-                "too_many",
-                f"This needs {needed:,} open files, more than the system allows a process;"
-                " raise that limit (ulimit -Hn), or share the players among several runs.",
-            ) from None
+    if not allow_open_files(needed := sockets + _SPARE_FILES):
+        raise ClientError(
+            "too_many",
+            f"This needs {needed:,} open files, more than the system allows a process;"
+            " raise that limit (ulimit -Hn), or share the players among several runs.",
+        )
 
 
 def _explain(error: ClientError) -> str:
