@@ -111,6 +111,6 @@ def _discard_output() -> None:
 
 
 def _fail(message: str) -> NoReturn:
-    from klondike_client.terminal import printable
+    from klondike_client.text import printable
 
     sys.exit("Error: " + "\n".join(map(printable, message.split("\n"))))

@@ -10,9 +10,9 @@ from typing import Literal, Self
 from klondike_client.api import Api
 from klondike_client.endpoint import HEARTBEAT, Endpoint
 from klondike_client.errors import Refused
-from klondike_client.link import Link, Listener
+from klondike_client.page_urls import is_code, split_url
 from klondike_client.seat import Seat
-from klondike_client.urls import is_code, split_url
+from klondike_client.socket_link import Link, Listener
 from klondike_client.watch import Watch
 from klondike_engine.protocol import requests
 from klondike_engine.protocol.bodies import (

@@ -15,7 +15,7 @@ import httpx
 from klondike_engine.protocol.codec import JSON, MSGPACK
 
 if TYPE_CHECKING:
-    from klondike_client.link import Link
+    from klondike_client.socket_link import Link
 
 TRANSIENT = frozenset({"unavailable", "internal"})
 """The codes with which a server asks to be tried again."""

@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 from klondike_client.endpoint import Endpoint
 from klondike_client.errors import ClientError, Refused
-from klondike_client.link import Link, Listener
+from klondike_client.socket_link import Link, Listener
 from klondike_engine.protocol.requests import Request
 from klondike_engine.protocol.updates import (
     Error,

@@ -12,7 +12,7 @@ import typer
 from rich.cells import cell_len
 
 from klondike_client.commands import CommandError
-from klondike_client.terminal import printable
+from klondike_client.text import printable
 
 AsJson: TypeAlias = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Yes: TypeAlias = Annotated[bool, typer.Option("--yes", "-y", help="Do it without asking.")]

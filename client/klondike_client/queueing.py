@@ -1,7 +1,7 @@
 """A place in the queue for a quick match."""
 
 from klondike_client.client import Client
-from klondike_client.link import Link, Listener
+from klondike_client.socket_link import Link, Listener
 from klondike_engine.protocol.requests import Queue
 from klondike_engine.protocol.updates import Matched, Offer, Update
 

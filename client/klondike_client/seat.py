@@ -10,8 +10,8 @@ from itertools import islice
 from klondike_client.endpoint import TRANSIENT, Endpoint
 from klondike_client.errors import ClientError, MoveRejected, Refused, refusal
 from klondike_client.following import Following
-from klondike_client.line import Line
-from klondike_client.link import settle
+from klondike_client.line_of_play import Line
+from klondike_client.socket_link import settle
 from klondike_engine import MalformedMove, Move, View
 from klondike_engine.game.cards import Card
 from klondike_engine.protocol import requests

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from klondike_client.client import Client
 from klondike_client.errors import Refused
-from klondike_client.link import Link, Listener
+from klondike_client.socket_link import Link, Listener
 from klondike_engine.protocol.requests import Follow
 from klondike_engine.protocol.tournaments import EntrantRow, MatchRow, TournamentUpdate
 from klondike_engine.protocol.updates import Update

@@ -6,7 +6,7 @@ from itertools import cycle
 
 from klondike_client import ClientError
 from klondike_client.api import Api
-from klondike_client.link import Link, Listener
+from klondike_client.socket_link import Link, Listener
 from klondike_engine.protocol.requests import Follow
 from klondike_engine.protocol.tournaments import ActResult, NewTournament, TournamentUpdate
 from tests.faults.ledger import EventNotes

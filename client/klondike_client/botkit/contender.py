@@ -11,7 +11,7 @@ from klondike_client.botkit.reports import fault_lines
 from klondike_client.errors import ClientError
 from klondike_client.output import say
 from klondike_client.seat import Seat
-from klondike_client.terminal import standings_table
+from klondike_client.text import standings_table
 from klondike_engine import Move, View
 from klondike_engine.protocol.updates import Result
 

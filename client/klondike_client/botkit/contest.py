@@ -16,7 +16,7 @@ from klondike_client.botkit.replays import replay_file
 from klondike_client.botkit.trial import play_all, progress
 from klondike_client.commands import CommandError
 from klondike_client.output import save, say
-from klondike_client.terminal import counted, printable
+from klondike_client.text import counted, printable
 
 
 def hold_contest(

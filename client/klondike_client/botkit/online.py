@@ -8,9 +8,9 @@ from klondike_client.bot_race import NOT_WANTED
 from klondike_client.botkit.contender import Contender
 from klondike_client.client import Client
 from klondike_client.commands import CommandError
+from klondike_client.destinations import Destination
 from klondike_client.errors import Refused, SeatTaken
 from klondike_client.identities import signed_in
-from klondike_client.links import Destination
 from klondike_client.output import say
 from klondike_client.queueing import Queueing
 from klondike_client.seat import Seat

@@ -139,7 +139,7 @@ def _outing(
 ) -> Callable[["Contender"], Coroutine[object, object, None]]:
     """``wait`` is given for a quick match."""
     from klondike_client.botkit import online
-    from klondike_client.links import parse_link, server_at
+    from klondike_client.destinations import parse_link, server_at
 
     if link is None:
         place = server_at(server or DEFAULT_SERVER)

@@ -47,7 +47,7 @@ def command(
         klondike play https://klondike.example/r/k7m2x9qp
     """
     from klondike_client.deal_files import preset_named
-    from klondike_client.links import parse_link, server_at
+    from klondike_client.destinations import parse_link, server_at
     from klondike_client.tui.app import run
     from klondike_client.tui.journeys.offline import play_offline
     from klondike_client.tui.journeys.online import play_online

@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from klondike_client.commands import DEFAULT_SERVER, CommandError
-from klondike_client.terminal import printable, standings_table
+from klondike_client.text import printable, standings_table
 from klondike_engine import PRESETS
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
 from klondike_engine.dealing import KINDS
@@ -53,7 +53,7 @@ def command(
     import asyncio
 
     from klondike_client.bot_race import race_bots
-    from klondike_client.links import server_at
+    from klondike_client.destinations import server_at
 
     if not 0 < time_limit < math.inf:
         raise CommandError(f"--time-limit must be more than 0 seconds, not {time_limit:g}.")

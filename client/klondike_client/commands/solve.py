@@ -14,7 +14,7 @@ from rich.text import Text
 
 from klondike_client.commands import CommandError
 from klondike_client.deal_files import DealFileError, NamedGame, preset_named, read_games
-from klondike_client.terminal import counted, printable
+from klondike_client.text import counted, printable
 from klondike_engine import Game, Rules
 from klondike_engine.solver import Solution, solve
 

@@ -10,7 +10,7 @@ import typer
 
 from klondike_client.commands import CommandError
 from klondike_client.deal_files import DealFileError, decoded
-from klondike_client.terminal import counted, printable, standings_table
+from klondike_client.text import counted, printable, standings_table
 from klondike_engine.game.shuffle import SHUFFLE_VERSION
 from klondike_engine.race.verify import BadReplay, Verified, verify
 

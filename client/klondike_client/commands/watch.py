@@ -27,7 +27,7 @@ def command(
     """
     import asyncio
 
-    from klondike_client.links import parse_link
+    from klondike_client.destinations import parse_link
     from klondike_client.tui.app import has_terminal, run
     from klondike_client.tui.commentary import commentate
     from klondike_client.tui.journeys.watching import watch_link

@@ -12,7 +12,7 @@ from klondike_client.errors import ClientError
 from klondike_client.loadtest.figures import Figures
 from klondike_client.loadtest.races import Races
 from klondike_client.open_files import allow_open_files
-from klondike_client.terminal import counted
+from klondike_client.text import counted
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import typer
 from klondike_client.api import Api
 from klondike_client.commands import CommandError
 from klondike_client.endpoint import Endpoint
-from klondike_client.urls import split_url
+from klondike_client.page_urls import split_url
 from klondike_engine.protocol.tournaments import ActResult, TournamentUpdate
 from klondike_engine.tournament.acts import Act
 

@@ -16,7 +16,7 @@ from klondike_client.output import (
     say,
     table,
 )
-from klondike_client.terminal import counted
+from klondike_client.text import counted
 from klondike_client.tournaments.cards import cards_page, show_code
 from klondike_client.tournaments.desk import AtDesk, Desk
 from klondike_client.tournaments.naming import find_entrant

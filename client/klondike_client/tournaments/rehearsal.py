@@ -11,8 +11,8 @@ from klondike_client.bot_race import JOINING_AT_ONCE, NOT_WANTED, allow_sockets,
 from klondike_client.commands import CommandError
 from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint
 from klondike_client.errors import ClientError, Unreachable
-from klondike_client.link import Link, Listener
 from klondike_client.seat import Seat
+from klondike_client.socket_link import Link, Listener
 from klondike_client.tournaments.desk import act_path, call
 from klondike_client.tournaments.setting_up import new_tournament
 from klondike_engine.bots import new_bot

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from klondike_client.output import table
-from klondike_client.terminal import counted
+from klondike_client.text import counted
 from klondike_client.times import duration, local_date
 from klondike_engine.protocol.tournaments import MatchRow, Plan, TournamentUpdate
 from klondike_engine.tournament.settings import TournamentSettings

@@ -22,7 +22,7 @@ from textual.widgets import Input
 
 from klondike_client.commands import CommandError
 from klondike_client.following import Following
-from klondike_client.terminal import printable
+from klondike_client.text import printable
 from klondike_client.tui.drawing.canvas import Canvas
 from klondike_client.tui.drawing.look import Look
 from klondike_client.tui.pages.page import QUIT, Page, Prompt, Waiting

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from klondike_client.client import Client
-from klondike_client.links import Destination
-from klondike_client.terminal import printable, standings_table
+from klondike_client.destinations import Destination
+from klondike_client.text import printable, standings_table
 from klondike_client.tui import words
 from klondike_client.tui.field import lanes_of
 from klondike_client.watch import Watch

@@ -6,7 +6,7 @@ from functools import partial
 
 from textual import events
 
-from klondike_client.links import parse_link
+from klondike_client.destinations import parse_link
 from klondike_client.tui.app import Stage
 from klondike_client.tui.drawing.look import Look
 from klondike_client.tui.journeys.offline import play_offline

@@ -9,8 +9,8 @@ import termios
 import pytest
 
 from klondike_client.commands import CommandError, play, watch
+from klondike_client.destinations import Destination, parse_link
 from klondike_client.identities import signed_in
-from klondike_client.links import Destination, parse_link
 from tests.support.processes import environment
 
 HOST = "http://127.0.0.1:1"

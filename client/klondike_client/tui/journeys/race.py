@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from klondike_client.client import Client
 from klondike_client.errors import ClientError, Refused, SeatTaken
 from klondike_client.seat import Seat
-from klondike_client.terminal import counted
+from klondike_client.text import counted
 from klondike_client.tui.app import Stage
 from klondike_client.tui.pages.lobby import Lobby
 from klondike_client.tui.pages.menu import BACK, Entry, Menu

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from klondike_client.client import Client
 from klondike_client.commands import CommandError
-from klondike_client.urls import bare, is_code, split_url
+from klondike_client.page_urls import bare, is_code, split_url
 
 
 class Destination(NamedTuple):

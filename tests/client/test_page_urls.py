@@ -1,6 +1,6 @@
 import pytest
 
-from klondike_client.urls import PageUrl, split_url
+from klondike_client.page_urls import PageUrl, split_url
 
 
 @pytest.mark.parametrize(
