@@ -5,6 +5,7 @@ of any length. Like ``sockets/link.py``, this leans on uvicorn's internals.
 """
 
 import asyncio
+import logging
 from http import HTTPStatus
 from typing import Any
 
@@ -23,10 +24,15 @@ SLOWEST_BYTES_A_SECOND = 8 * 1024
 
 _SLICE = 8 * 1024
 
+# A connection's warnings are all of what a client sent, so anyone could fill the log with them.
+_uvicorns_errors = logging.getLogger("uvicorn.error.http")
+_uvicorns_errors.setLevel(logging.ERROR)
+
 
 class HttpWire(HttpToolsProtocol):
     def __init__(self, *args: Any, limiter: Limiter, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.logger = _uvicorns_errors
         self._limiter = limiter
         self._patience = limiter.limits.request_seconds
         self._timer: asyncio.TimerHandle | None = None
@@ -88,6 +94,10 @@ class HttpWire(HttpToolsProtocol):
         if self.parser is not None and (self.flow.write_paused or not self.pipeline):
             self._start_waiting()
         super().on_response_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        refusal = OverLimit("malformed_http", "bad_request", "That is not a valid HTTP request.")
+        self._refuse(HTTPStatus.BAD_REQUEST, refusal)
 
     def _refuse(self, status: HTTPStatus, refusal: OverLimit) -> None:
         body = msgspec.json.encode({"code": refusal.code, "message": refusal.message})

@@ -233,6 +233,17 @@ async def test_a_head_without_end_is_refused(site):
         assert (await until_closed(reader)).startswith(b"HTTP/1.1 431")
 
 
+async def test_malformed_http_is_counted_and_not_logged(site, caplog):
+    before = counted.refusals["malformed_http"]
+    async with bare(site) as (reader, writer):
+        writer.write(b"\x16\x03\x01\x02\x00")  # A browser that was given https://
+        head, _, body = (await until_closed(reader)).partition(b"\r\n\r\n")
+    assert head.startswith(b"HTTP/1.1 400") and b'"code":"bad_request"' in body
+    upgrade = {"Connection": "Upgrade", "Upgrade": "h2c"}  # As curl --http2 asks.
+    assert (await site.http.get("/healthz", headers=upgrade)).status_code == 200
+    assert (counted.refusals["malformed_http"] - before, caplog.messages) == (1, [])
+
+
 async def test_one_connection_too_many_is_told_to_wait_and_sockets_are_not_counted(limited):
     async with limited("connections_per_address=1") as site:
         await site.connect()
