@@ -2,17 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 
-from litestar import Response
-
 from klondike_engine.protocol.bodies import RaceLink
 from klondike_server.service import Service
 from klondike_server.web import qr
 from klondike_server.web.calls import Call
 
+SVG = "image/svg+xml"
 
-async def qr_response(service: Service, url: str, *, secret: bool = False) -> Response[str]:
-    drawing = await service.workers.run_in_turn(qr.draw, url, secret=secret)
-    return Response(drawing, media_type="image/svg+xml")
+
+async def qr_drawing(service: Service, url: str, *, secret: bool = False) -> str:
+    return await service.workers.run_in_turn(qr.draw, url, secret=secret)
 
 
 def race_link(service: Service, race: str, key: str | None = None) -> RaceLink:

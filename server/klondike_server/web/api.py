@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated, get_args
 
-from litestar import Response, delete, get, patch, post
+from litestar import delete, get, patch, post
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from klondike_engine import PRESETS
@@ -20,7 +20,7 @@ from klondike_server.limits.solver_time import pay_for_house_bots
 from klondike_server.live.watching import Ticket
 from klondike_server.service import Service
 from klondike_server.store import Write
-from klondike_server.web.answers import new_race, qr_response, race_link
+from klondike_server.web.answers import SVG, new_race, qr_drawing, race_link
 from klondike_server.web.calls import FREE, HEAVY
 from klondike_server.web.errors import store_away
 from klondike_server.web.parameters import NEEDS_TOKEN, Limit, Me, TheCall, TheService
@@ -110,9 +110,14 @@ async def snapshot(
         return Ticket.issue(room, Watch(race, board, live=live)).snapshot()
 
 
-@get("/api/races/{race:str}/qr.svg", summary="The shared link as a QR code", opt=HEAVY)
-async def qr_code(service: TheService, race: FromPath[str]) -> Response[str]:
-    return await qr_response(service, (await service.archive.race(race)).url)
+@get(
+    "/api/races/{race:str}/qr.svg",
+    summary="The shared link as a QR code",
+    media_type=SVG,
+    opt=HEAVY,
+)
+async def qr_code(service: TheService, race: FromPath[str]) -> str:
+    return await qr_drawing(service, (await service.archive.race(race)).url)
 
 
 @get("/api/races/{race:str}/replay", summary="The replay, once the deal is released")

@@ -12,6 +12,7 @@ from klondike_server.web import (
     api,
     community,
     described,
+    downloads,
     errors,
     headers,
     metrics,
@@ -53,7 +54,7 @@ async def _admit(request: Request[Any, Any, Any]) -> None:
 def _litestar() -> Litestar:
     routes = Router(
         "/",
-        route_handlers=[*api.ROUTES, *tournaments.ROUTES, *community.ROUTES],
+        route_handlers=[*api.ROUTES, *tournaments.ROUTES, *downloads.ROUTES, *community.ROUTES],
         dependencies=providers(),
         before_request=_admit,
         cache_control=CacheControlHeader(no_store=True),

@@ -12,6 +12,7 @@ from klondike_server.web.answers import new_race
 from klondike_server.web.calls import HEAVY
 from klondike_server.web.parameters import (
     EVEN_BANNED,
+    NEEDS_ADMIN_KEY,
     NEEDS_TOKEN,
     Asker,
     Limit,
@@ -127,12 +128,12 @@ async def race_ghost(service: TheService, call: TheCall, me: Me, ghost: FromPath
     return await new_race(call, lambda: service.ghosts.challenge(me, ghost))
 
 
-@get("/api/admin", summary="Check the admin key", status_code=204, security=NEEDS_TOKEN)
+@get("/api/admin", summary="Check the admin key", status_code=204, security=NEEDS_ADMIN_KEY)
 async def check_admin(request: Request[Any, Any, Any], service: TheService) -> None:
     await service.operator.check(bearer(request))
 
 
-@post("/api/admin/acts", summary="Act as the operator", status_code=204, security=NEEDS_TOKEN)
+@post("/api/admin/acts", summary="Act as the operator", status_code=204, security=NEEDS_ADMIN_KEY)
 async def operate(
     request: Request[Any, Any, Any], service: TheService, data: JSONBody[bodies.OperatorAct]
 ) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from litestar import Litestar, Request, Response, get
+from litestar import Litestar, MediaType, Request, get
 from litestar.handlers import HTTPRouteHandler
 
 from klondike_server.web import openapi, schemas
@@ -17,11 +17,10 @@ def _route(path: str, summary: str, make: Callable[[Litestar], object]) -> HTTPR
     def encoded(app: Litestar) -> bytes:
         return msgspec.json.encode(make(app))
 
-    @get(path, summary=summary)
-    async def describe(request: Request[Any, Any, Any]) -> Response[bytes]:
+    @get(path, summary=summary, media_type=MediaType.JSON, opt=openapi.answering(dict))
+    async def describe(request: Request[Any, Any, Any]) -> bytes:
         # The first time takes long enough for racers to notice, were it done on the loop.
-        content = await asyncio.to_thread(encoded, request.app)
-        return Response(content, media_type="application/json")
+        return await asyncio.to_thread(encoded, request.app)
 
     return describe
 

@@ -1,4 +1,4 @@
-"""The OpenAPI document, made from the routes' signatures.
+"""The OpenAPI document, made from what each route declares.
 
 Litestar's own would describe errors that this server never sends, and close every set of names.
 """
@@ -16,10 +16,9 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.routes import HTTPRoute
 from litestar.typing import FieldDefinition
 
-from klondike_engine.protocol.tournaments import EntrantStatus, MatchState
-from klondike_engine.tournament.stage import Bracket
 from klondike_server.web import schemas
 from klondike_server.web.errors import STATUS
+from klondike_server.web.parameters import NEEDS_TOKEN, Security
 from klondike_server.web.schemas import Schema
 
 _PREFIX = "#/components/schemas/"
@@ -43,14 +42,6 @@ _PARAMETERS = {
     "board": "In a path, `ratings` or `times`. In a query, a player whose board is wanted.",
 }
 _LIMITS = {"ge": "minimum", "le": "maximum", "max_items": "maxItems", "max_length": "maxLength"}
-_FILES = {
-    r"/qr(\.svg)?$": ("image/svg+xml", "string"),
-    r"\.csv$": ("text/csv", "string"),
-    r"\.json$": ("application/json", "object"),
-    "": ("text/plain", "string"),
-}
-"""The media type and the JSON type of an answer that a route encodes itself, by its path."""
-_UPLOADS = {"/api/entrant-lists": "The bytes of pasted text, a CSV file or an .xlsx file."}
 
 
 class Error(msgspec.Struct):
@@ -60,38 +51,14 @@ class Error(msgspec.Struct):
     message: str
 
 
-class ExportedStanding(msgspec.Struct):
-    id: str
-    name: str
-    bot: bool
-    place: int | None
-    points: float | None
-    tiebreaks: dict[str, float]
-    wins: int
-    draws: int
-    losses: int
-    status: EntrantStatus
-    seed: int | None
-    rating: float | None
+def answering(kind: object) -> dict[str, object]:
+    """As the ``opt`` of a route that encodes its own answer: what the bytes hold."""
+    return {"answer": kind}
 
 
-class ExportedMatch(msgspec.Struct):
-    match: str
-    round: int
-    title: str
-    stage: str
-    bracket: Bracket
-    state: MatchState
-    outcome: str | None
-    players: list[str]
-    """Their names. ``places`` and ``games_won`` are in the same order."""
-    places: list[int | None]
-    games_won: list[int]
-    winner: str | None
-    races: list[str]
-
-
-_EXPORTS = {"standings.json": list[ExportedStanding], "matches.json": list[ExportedMatch]}
+def taking_file(about: str) -> dict[str, object]:
+    """As the ``opt`` of a route that reads its own body."""
+    return {"file": about}
 
 
 class _Route(NamedTuple):
@@ -109,7 +76,7 @@ class _Route(NamedTuple):
     def answer(self) -> Any:
         kind = self.handler.parsed_fn_signature.return_type.annotation
         kind = get_args(kind)[0] if get_origin(kind) is Response else kind
-        return _EXPORTS.get(self.path.rpartition("/")[2], kind)
+        return self.handler.opt.get("answer", kind)
 
 
 def document(app: Litestar) -> Schema:
@@ -175,9 +142,9 @@ def _operation(route: _Route, body: Schema, answer: Schema) -> Schema:
             "required": NoneType not in get_args(route.body),
             "content": {"application/json": {"schema": body}},
         }
-    elif route.path in _UPLOADS:
+    elif about := route.handler.opt.get("file"):
         operation["requestBody"] = {
-            "description": _UPLOADS[route.path],
+            "description": about,
             "required": True,
             "content": {"application/octet-stream": {}},
         }
@@ -187,20 +154,13 @@ def _operation(route: _Route, body: Schema, answer: Schema) -> Schema:
 def _content(route: _Route, answer: Schema) -> Schema:
     if route.answer is NoneType:
         return {}
-    media_type = "application/json"
-    if route.answer in (str, bytes):
-        media_type, kind = next(_FILES[end] for end in _FILES if re.search(end, route.path))
-        answer = {"type": kind}
-    return {"content": {media_type: {"schema": answer}}}
+    return {"content": {route.handler.media_type or "application/json": {"schema": answer}}}
 
 
-def _security(route: _Route) -> list[dict[str, list[str]]]:
-    if not route.handler.security:
-        optional = "asker" in route.handler.parsed_fn_signature.parameters
-        return [{}, {"token": []}] if optional else []
-    if route.path.startswith("/api/admin"):
-        return [{"admin_key": []}]
-    return [{"organiser_key" if route.path.endswith(("/desk", "/acts")) else "token": []}]
+def _security(route: _Route) -> Security:
+    if "asker" in route.handler.parsed_fn_signature.parameters:
+        return [{}, *NEEDS_TOKEN]
+    return list(route.handler.security or ())
 
 
 def _parameters(route: _Route) -> Iterator[Schema]:

@@ -10,7 +10,11 @@ from klondike_engine.race.refusal import Refusal
 from klondike_server.service import Service
 from klondike_server.web.calls import Call
 
-NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+Security: TypeAlias = list[dict[str, list[str]]]
+"""What a route tells OpenAPI that it needs. It is the handler that checks."""
+NEEDS_TOKEN: Security = [{"token": []}]
+NEEDS_ORGANISER_KEY: Security = [{"organiser_key": []}]
+NEEDS_ADMIN_KEY: Security = [{"admin_key": []}]
 EVEN_BANNED = {"even_banned": True}
 """As a route's ``opt``: a ban does not take away a player's say over what is kept about them."""
 

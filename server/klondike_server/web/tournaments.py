@@ -1,9 +1,8 @@
 """The HTTP routes of tournaments."""
 
-from typing import Any, Literal
+from typing import Any
 
-from litestar import Request, Response, get, post
-from litestar.handlers import HTTPRouteHandler
+from litestar import Request, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 
 from klondike_engine.protocol import tournaments as bodies
@@ -11,10 +10,17 @@ from klondike_engine.race.refusal import Refusal
 from klondike_engine.tournament.acts import Act, Add, IssueLinks, NewEntrant
 from klondike_engine.tournament.planning import plans
 from klondike_engine.tournament.settings import TournamentSettings
-from klondike_engine.tournament.sheets.exports import export
-from klondike_server.web.answers import qr_response
+from klondike_server.web.answers import SVG, qr_drawing
 from klondike_server.web.calls import HEAVY, UPLOAD, Call
-from klondike_server.web.parameters import NEEDS_TOKEN, Me, TheCall, TheService, bearer
+from klondike_server.web.openapi import taking_file
+from klondike_server.web.parameters import (
+    NEEDS_ORGANISER_KEY,
+    NEEDS_TOKEN,
+    Me,
+    TheCall,
+    TheService,
+    bearer,
+)
 
 _ONE = "/api/tournaments/{tournament:str}"
 
@@ -72,7 +78,7 @@ async def label_as_bot(service: TheService, anyone: Me, tournament: FromPath[str
     await service.players.label_as_bot(anyone)
 
 
-@get(f"{_ONE}/desk", summary="Which organiser this key belongs to", security=NEEDS_TOKEN)
+@get(f"{_ONE}/desk", summary="Which organiser this key belongs to", security=NEEDS_ORGANISER_KEY)
 async def desk(
     request: Request[Any, Any, Any], service: TheService, tournament: FromPath[str]
 ) -> bodies.Organiser:
@@ -83,7 +89,7 @@ async def desk(
     f"{_ONE}/acts",
     summary="Do something as an organiser",
     status_code=200,
-    security=NEEDS_TOKEN,
+    security=NEEDS_ORGANISER_KEY,
     opt=UPLOAD,
 )
 async def act(
@@ -105,39 +111,29 @@ async def act(
     "/api/entrant-lists",
     summary="Read the names in pasted text, a CSV file or an .xlsx file",
     status_code=200,
-    opt=UPLOAD,
+    opt=UPLOAD | taking_file("The bytes of pasted text, a CSV file or an .xlsx file."),
 )
 async def entrant_list(request: Request[Any, Any, Any], service: TheService) -> list[NewEntrant]:
     return await service.office.read_list(await request.body())
 
 
-@get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code", opt=HEAVY)
-async def public_qr_code(service: TheService, tournament: FromPath[str]) -> Response[str]:
-    return await qr_response(service, (await service.office.describe(tournament)).url)
+@get(f"{_ONE}/qr.svg", summary="The tournament's link as a QR code", media_type=SVG, opt=HEAVY)
+async def public_qr_code(service: TheService, tournament: FromPath[str]) -> str:
+    return await qr_drawing(service, (await service.office.describe(tournament)).url)
 
 
-@post("/api/qr", summary="One of this server's links as a QR code", status_code=200, opt=HEAVY)
-async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) -> Response[str]:
+@post(
+    "/api/qr",
+    summary="One of this server's links as a QR code",
+    status_code=200,
+    media_type=SVG,
+    opt=HEAVY,
+)
+async def private_qr_code(service: TheService, data: JSONBody[bodies.LinkText]) -> str:
     # In the body, because a personal link is a secret and a query string is logged.
     if not data.url.startswith(f"{service.address.url}/"):
         raise Refusal("bad_request", "That is not one of this server's links.")
-    return await qr_response(service, data.url, secret=True)
-
-
-def _download(
-    table: Literal["standings", "matches"], kind: Literal["csv", "json"]
-) -> HTTPRouteHandler:
-    @get(f"{_ONE}/{table}.{kind}", summary=f"Download the {table} as {kind.upper()}", opt=HEAVY)
-    async def download(service: TheService, tournament: FromPath[str]) -> Response[bytes]:
-        update = await service.office.describe(tournament)
-        name = f"{update.tournament}-{table}.{kind}"
-        return Response(
-            export(update, table, kind),
-            media_type="text/csv" if kind == "csv" else "application/json",
-            headers={"Content-Disposition": f'attachment; filename="{name}"'},
-        )
-
-    return download
+    return await qr_drawing(service, data.url, secret=True)
 
 
 ROUTES = [
@@ -153,8 +149,4 @@ ROUTES = [
     entrant_list,
     public_qr_code,
     private_qr_code,
-    _download("standings", "csv"),
-    _download("standings", "json"),
-    _download("matches", "csv"),
-    _download("matches", "json"),
 ]
