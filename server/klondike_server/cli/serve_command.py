@@ -38,10 +38,15 @@ def serve(
     context: typer.Context,
     host: Annotated[
         str | None,
-        typer.Option(envvar="KLONDIKE_HOST", help="Address to listen on; loopback by default."),
+        typer.Option(
+            envvar="KLONDIKE_HOST", metavar="ADDRESS", help="Where to listen; loopback by default."
+        ),
     ] = None,
     port: Annotated[
-        int, typer.Option(envvar="KLONDIKE_PORT", min=0, max=65535, help="0 picks a free one.")
+        int,
+        typer.Option(
+            envvar="KLONDIKE_PORT", metavar="N", min=0, max=65535, help="0 picks a free one."
+        ),
     ] = 8000,
     lan: Annotated[
         bool,
@@ -58,12 +63,21 @@ def serve(
     workers: Annotated[
         int,
         typer.Option(
-            envvar="KLONDIKE_WORKERS", min=1, max=256, help="Processes on the port; needs --redis."
+            envvar="KLONDIKE_WORKERS",
+            metavar="N",
+            min=1,
+            max=256,
+            help="Processes on the port; needs --redis.",
         ),
     ] = 1,
     deal_stock: Annotated[
         int,
-        typer.Option(envvar="KLONDIKE_DEAL_STOCK", min=0, help="Deals kept ready for each preset."),
+        typer.Option(
+            envvar="KLONDIKE_DEAL_STOCK",
+            metavar="N",
+            min=0,
+            help="Deals kept ready for each preset.",
+        ),
     ] = 256,
     limit: Annotated[
         list[str] | None,
