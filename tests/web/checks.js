@@ -35,14 +35,16 @@ export function follow({ start, rules, history }) {
 }
 
 /**
- * The layout of a board in each of these boxes, for each hand and size of card.
+ * The layout of a board in each of these boxes, for each hand and size of card; if upright, low too.
  * @param {{start: Board, rules: Rules, boxes: [number, number][]}} table
  */
 export function layouts({ start, rules, boxes }) {
   const view = new View(start, rules);
-  const looks = [{}, { mirrored: true }, { large: true }];
+  const looks = [{}, { leftHanded: true }, { large: true }];
   return boxes.flatMap(([width, height]) =>
-    looks.map((look) => ({ box: [width, height], ...layOut(view, { width, height }, look) })),
+    [...looks, ...(width < height ? looks.map((look) => ({ ...look, low: true })) : [])].map(
+      (look) => ({ box: [width, height], ...layOut(view, { width, height }, look) }),
+    ),
   );
 }
 

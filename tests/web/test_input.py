@@ -27,7 +27,7 @@ async def test_a_game_is_won_by_dragging_while_the_cards_are_still_in_flight(alo
 
 async def test_a_game_of_draw_three_is_won_by_tapping_on_a_phone_held_left_handed(alone, site):
     player = await alone(DRAW_THREE, device=PHONE, tap="choose", hand="left")
-    assert (await player.point("stock"))[0] > (await player.point("FD"))[0]
+    assert (await player.point("stock"))[0] < (await player.point("FS"))[0]
     for move in DRAW_THREE["solution"]:
         await player.tap(move)
     await expect_win(player, site, DRAW_THREE["solution"])
@@ -92,6 +92,21 @@ async def test_fingers_may_shake_miss_and_drag_straight_off_the_stock(alone):
         "Column 6: 5 face down, jack of clubs, 10 of hearts"
     )
     await player.expect_moves(4)
+
+
+async def test_an_upright_phone_has_the_stock_under_the_thumb_unless_asked_not_to(alone):
+    player = await alone(OPEN, device=PHONE)
+    x, y = await player.point("stock")
+    assert x > 300
+    assert y > 480
+    await player.drag("AS>F")
+    await expect(player.pile("FS")).to_have_accessible_name("Foundation of spades: ace of spades")
+
+    await player.button("Settings").tap()
+    await player.page.get_by_label("Stock under the thumb").uncheck()
+    x, y = await player.point("stock")
+    assert x < 60
+    assert y < 100
 
 
 async def test_keys_have_short_cuts_and_piles_answer_a_screen_reader(alone):

@@ -1,8 +1,23 @@
 from playwright.async_api import expect
 
+from tests.support.browser import PHONE
 from tests.web.layouts import COLUMNS_UP, DEAD_END, NEARLY_SORTED, OPEN, arranged
 
 ALL_SEEN = [*COLUMNS_UP, *["D"] * 24]
+
+
+async def test_a_gesture_is_taught_until_it_has_been_made_once(alone):
+    player = await alone(OPEN, device=PHONE)
+    lessons = player.page.locator(".coach p")
+    play, draw = "Tap a card to play it, or drag it.", "Tap the glowing pile to draw."
+    await expect(lessons).to_have_text([play, draw])
+    await player.tap("D")
+    await expect(lessons).to_have_text([play])
+    await player.page.reload()
+    await player.dealt()
+    await expect(lessons).to_have_text([play])
+    await player.page.touchscreen.tap(*await player.point("AS"))
+    await expect(lessons).to_have_count(0)
 
 
 async def test_restart_and_stop_ask_first(alone):

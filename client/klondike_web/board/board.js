@@ -1,6 +1,7 @@
 /**
  * `<klondike-board>` draws a View in whatever box it is given, and animates from one to the next.
- * It takes no input. The page must link board/board.css and cards/deck.css.
+ * It takes no input. The page must link board/board.css and cards/deck.css. Styled with `--low: 1`,
+ * it lays the cards out for a thumb.
  */
 
 import { cardBack, cardFace, suitIcon } from "../cards/deck.js";
@@ -60,7 +61,11 @@ export class BoardElement extends HTMLElement {
   }));
   #stockCount = h("span", { class: "stock-count" });
   #size = { width: 0, height: 0 };
-  #refit = () => this.view && this.show(this.view, "jump");
+  #low = false;
+  #refit = () => {
+    this.#measure();
+    if (this.view) this.show(this.view, "jump");
+  };
   #resizes = new ResizeObserver(() => this.#measure() && this.#refit());
 
   connectedCallback() {
@@ -89,8 +94,11 @@ export class BoardElement extends HTMLElement {
     if (!this.#size.width) this.#measure();
     if (!this.#size.width) return;
     const first = !this.layout;
-    const options = { mirrored: preferences.hand === "left", large: preferences.cards === "large" };
-    const layout = (this.layout = layOut(view, this.#size, options));
+    const layout = (this.layout = layOut(view, this.#size, {
+      leftHanded: preferences.hand === "left",
+      large: preferences.cards === "large",
+      low: this.#low,
+    }));
     this.style.setProperty("--card-width", `${layout.width}px`);
     this.style.setProperty("--card-height", `${layout.height}px`);
     this.toggleAttribute("data-dealt", true);
@@ -187,6 +195,7 @@ export class BoardElement extends HTMLElement {
     const [width, height] = [this.clientWidth, this.clientHeight];
     const changed = width !== this.#size.width || height !== this.#size.height;
     this.#size = { width, height };
+    this.#low = getComputedStyle(this).getPropertyValue("--low").trim() === "1";
     return changed;
   }
 

@@ -12,12 +12,15 @@ import { COLUMNS, FOUNDATIONS, PILES } from "../game/view.js";
  * @property {number} height A card's.
  * @property {number} gap Between piles.
  * @property {Record<Pile, Point>} bases Where each pile's bottom card lies.
+ * @property {number} foot Where the felt that belongs to the columns ends.
  * @property {Record<Pile, Point[]>} cards Each card's corner, bottom card first.
  */
 
 const ASPECT = 7 / 5;
 /** Heights of the table, in cards, that leave the longest possible column legible. */
 const ROWS = { above: 4.9, aboveLarge: 4.55, beside: 4.3 };
+/** The height, in cards, that the columns keep over a stock that lies below them. */
+const ROWS_OVER_STOCK = 5.3;
 /** How much of a covered card shows, as a share of its height. */
 const FACE_UP = { roomy: 0.42, usual: 0.27 };
 const FACE_DOWN = { usual: 0.12, least: 0.035 };
@@ -26,65 +29,91 @@ const WASTE_FAN = 0.4;
 const INDEX_DEPTH = 0.26;
 
 /**
+ * @typedef {object} Look
+ * @property {boolean} [leftHanded]
+ * @property {boolean} [large]
+ * @property {boolean} [low] Everything sinks towards the thumb, with the stock nearest to it.
+ */
+
+/**
  * @param {View} view
  * @param {{width: number, height: number}} box
- * @param {{mirrored?: boolean, large?: boolean}} [options]
+ * @param {Look} [look]
  * @returns {Layout}
  */
-export function layOut(view, box, { mirrored = false, large = false } = {}) {
+export function layOut(view, box, look = {}) {
+  const { fan, room, faceUp, ...table } = placePiles(box, look, view.rules.draw);
+  /** @type {Record<Pile, Point[]>} */
+  const cards = {};
+  for (const pile of PILES) {
+    const [base, count] = [table.bases[pile], view.piles[pile].length];
+    const steps = COLUMNS.includes(pile) && columnSteps(view.faceDown[pile], count, room, faceUp);
+    cards[pile] = view.piles[pile].map((_, index) => {
+      if (steps) {
+        const hidden = Math.min(index, view.faceDown[pile]);
+        return {
+          x: base.x,
+          y: base.y + table.height * (hidden * steps.down + (index - hidden) * steps.up),
+        };
+      }
+      const out = pile === "waste" ? Math.max(index - Math.max(count - view.rules.draw, 0), 0) : 0;
+      return { x: base.x + out * fan.x, y: base.y + out * fan.y };
+    });
+  }
+  return { ...table, cards };
+}
+
+/**
+ * What no move changes. The stock and the foundations lie above the columns, beside them or below.
+ * `room` and `faceUp` are for `columnSteps`.
+ * @param {{width: number, height: number}} box
+ * @param {Look} look
+ * @param {number} fanned How many cards of the waste show.
+ */
+function placePiles(box, { leftHanded = false, large = false, low = false }, fanned) {
   const spacing = box.width < 520 || large ? 0.07 : 0.14;
   const fit = (/** @type {number} */ across, /** @type {number} */ rows) =>
     Math.min(box.width / (across * (1 + spacing) + spacing), box.height / rows / ASPECT);
   const [above, aside] = [fit(7, large ? ROWS.aboveLarge : ROWS.above), fit(9.4, ROWS.beside)];
   // The familiar arrangement gives way only where it would make small cards smaller still.
-  const beside = above < 70 && box.height < 430 && aside > above * 1.04;
+  const beside = !low && above < 70 && box.height < 430 && aside > above * 1.04;
   const width = Math.max(Math.floor(beside ? aside : above), 1);
   const height = Math.round(width * ASPECT);
   const across = beside ? 9.4 : 7;
   const gap = Math.min((box.width - across * width) / (across + 1), width * 0.26);
   const left = (box.width - across * (width + gap) + gap) / 2;
   const margin = beside ? height * 0.06 : Math.min(Math.max(gap, 6), height * 0.13);
+  const mirrored = low ? !leftHanded : leftHanded;
   const x = (/** @type {number} */ slot) =>
     left + (mirrored ? across - 1 - slot : slot) * (width + gap);
 
+  const aisle = Math.max(margin * 1.3, Math.min(16, height / 5));
+  // Under a low stock too there is an aisle, or a hurried thumb would press the buttons there.
+  const row = low ? box.height - aisle - height : margin;
+  const foot = low ? row - aisle : box.height - margin / 2;
+  let top = beside ? margin : row + height + aisle;
+  if (low) top = Math.max(foot - ROWS_OVER_STOCK * height, margin);
+
   /** @type {Record<Pile, Point>} */
-  const bases = { stock: { x: x(0), y: margin } };
+  const bases = { stock: { x: x(0), y: row } };
   const down = height + margin;
-  bases.waste = beside ? { x: x(0), y: margin + down } : { x: x(1), y: margin };
+  bases.waste = beside ? { x: x(0), y: row + down } : { x: x(1), y: row };
   FOUNDATIONS.forEach((pile, index) => {
     bases[pile] = beside
-      ? { x: x(8.4), y: margin + index * down }
-      : { x: x(mirrored ? 6 - index : 3 + index), y: margin };
+      ? { x: x(8.4), y: row + index * down }
+      : { x: x(mirrored ? 6 - index : 3 + index), y: row };
   });
-  const top = beside ? margin : margin + height + Math.max(margin * 1.3, Math.min(16, height / 5));
   COLUMNS.forEach((pile, index) => {
     bases[pile] = { x: left + (index + (beside ? 1.2 : 0)) * (width + gap), y: top };
   });
 
-  const room = box.height - top - height - margin / 2;
-  const fanned = view.rules.draw === 3 ? 3 : 1;
   const fan = beside ? { x: 0, y: height * 0.32 } : { x: width * WASTE_FAN, y: 0 };
   // The fan always opens rightwards, since a card's index is at its left.
   if (mirrored) bases.waste.x -= (fanned - 1) * fan.x;
 
-  /** @type {Record<Pile, Point[]>} */
-  const cards = {};
-  for (const pile of PILES) {
-    const [base, count] = [bases[pile], view.piles[pile].length];
-    const steps = COLUMNS.includes(pile) && columnSteps(view.faceDown[pile], count, room / height);
-    cards[pile] = view.piles[pile].map((_, index) => {
-      if (steps) {
-        const hidden = Math.min(index, view.faceDown[pile]);
-        return {
-          x: base.x,
-          y: base.y + height * (hidden * steps.down + (index - hidden) * steps.up),
-        };
-      }
-      const out = pile === "waste" ? Math.max(index - Math.max(count - fanned, 0), 0) : 0;
-      return { x: base.x + out * fan.x, y: base.y + out * fan.y };
-    });
-  }
-  return { width, height, gap, bases, cards };
+  const room = (foot - top) / height - 1;
+  const faceUp = low ? FACE_UP.roomy : Math.min(Math.max(room / 14, FACE_UP.usual), FACE_UP.roomy);
+  return { width, height, gap, bases, foot: low ? foot : Infinity, fan, room, faceUp };
 }
 
 /**
@@ -113,11 +142,11 @@ export function indexScale({ height, cards }, { pile, index }) {
  * How far apart a column's cards lie, in card heights. Face-down cards close up first.
  * @param {number} hidden
  * @param {number} count
- * @param {number} room
+ * @param {number} room How far down its last card may lie.
+ * @param {number} wanted Between face-up cards, while there is room.
  */
-function columnSteps(hidden, count, room) {
+function columnSteps(hidden, count, room, wanted) {
   const covered = Math.max(count - hidden - 1, 0);
-  const wanted = Math.min(Math.max(room / 14, FACE_UP.usual), FACE_UP.roomy);
   const spare = (room - covered * wanted) / Math.max(hidden, 1);
   const down = Math.max(Math.min(spare, FACE_DOWN.usual), FACE_DOWN.least);
   return { down, up: Math.min(wanted, (room - hidden * down) / Math.max(covered, 1)) };

@@ -8,6 +8,7 @@ const CHOICES = {
   deck: ["two-colour", "four-colour"],
   cards: ["normal", "large"],
   hand: ["right", "left"],
+  stock: ["low", "high"],
   motion: ["system", "full", "reduced", "none"],
   sound: ["on", "off"],
   tap: ["best", "choose"],
@@ -43,8 +44,9 @@ function apply() {
     const value = choices.includes(saved?.[name]) ? saved[name] : choices[0];
     preferences[/** @type {Preference} */ (name)] = value;
   }
-  const { theme, deck, cards, hand } = preferences;
-  Object.assign(document.documentElement.dataset, { theme, deck, cards, hand, motion: motion() });
+  const { theme, deck, cards, hand, stock } = preferences;
+  const styled = { theme, deck, cards, hand, stock, motion: motion() };
+  Object.assign(document.documentElement.dataset, styled);
   document.dispatchEvent(new Event("preferences"));
 }
 

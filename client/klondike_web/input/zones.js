@@ -43,7 +43,7 @@ export function pilesUnder(layout, home, corner) {
 }
 
 /**
- * A pile with half the gap around it. A column reaches to the foot of the table.
+ * A pile with half the gap around it. A column reaches as far down as its felt.
  * @param {Layout} layout
  * @param {Pile} pile
  * @returns {Box}
@@ -55,7 +55,7 @@ function zone(layout, pile) {
     x: x - layout.gap / 2,
     y: y - slack,
     width: width + layout.gap,
-    height: COLUMNS.includes(pile) ? Infinity : height + 2 * slack,
+    height: COLUMNS.includes(pile) ? layout.foot - y + slack : height + 2 * slack,
   };
 }
 

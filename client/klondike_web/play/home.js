@@ -9,11 +9,12 @@ import { Socket } from "../common/socket.js";
 import { plural, rulesInBrief } from "../common/words.js";
 import { explainLockout } from "../community/lockout.js";
 import { doors, quickMatchButtons } from "../community/play/doors.js";
+import { openHelp } from "./help.js";
 import { savedToken } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
 import { say } from "./notices.js";
 import { offer } from "./offer.js";
-import { openHelp, playerHeader, showOwnName } from "./settings.js";
+import { playerHeader, showOwnName } from "./player-header.js";
 import { openSetup } from "./setup.js";
 
 /** @import {IconName} from "../common/icons.js" */

@@ -16,9 +16,9 @@ import { askFirst, warning } from "./dialogs.js";
 import { go } from "./navigation.js";
 import { announce, say } from "./notices.js";
 import { levelName, offer, typicalTime } from "./offer.js";
+import { playerHeader } from "./player-header.js";
 import { reactionButtons } from "./reactions.js";
 import { gameNumber, seriesScore } from "./series.js";
-import { playerHeader } from "./settings.js";
 import { copyBox } from "./sharing.js";
 import { sound } from "./sounds.js";
 

@@ -13,13 +13,14 @@ import { listenToKeyboard } from "../input/keyboard.js";
 import { listenToPointer } from "../input/pointer.js";
 import { automaticMoves } from "./assist.js";
 import { celebrate } from "./celebration.js";
+import { Coach } from "./coach.js";
 import { Controls } from "./controls.js";
 import { Dashboard } from "./dashboard.js";
 import { closeDialogs } from "./dialogs.js";
+import { openHelp } from "./help.js";
 import { announce, hush, say } from "./notices.js";
 import { resultCard } from "./result.js";
 import { Rivals } from "./rivals.js";
-import { openHelp } from "./settings.js";
 import { sound } from "./sounds.js";
 
 /** @import {Hint, Move, RaceUpdate} from "../common/protocol.js" */
@@ -43,6 +44,7 @@ export class Table extends HTMLElement {
   #race;
   #board = new BoardElement();
   #result = h("div", { class: "result-layer" });
+  #coach = new Coach();
   #hand;
   #dashboard;
   #rivals;
@@ -68,7 +70,10 @@ export class Table extends HTMLElement {
     this.#rivals = new Rivals(race);
     this.#hand = new Hand(this.#board, {
       mayPlay: () => race.playing,
-      play: (move) => this.#play([move]),
+      play: (move) => {
+        this.#coach.notice(move);
+        this.#play([move]);
+      },
       refuse: (reason) => {
         say(reason);
         sound("refused");
@@ -102,7 +107,14 @@ export class Table extends HTMLElement {
         {},
         h("h1", { class: "visually-hidden", tabindex: -1 }, race.alone ? "Your game" : "The race"),
         noticeBar,
-        h("div", { class: "stage" }, board, dashboard.countdown, controls.finish),
+        h(
+          "div",
+          { class: "stage" },
+          this.#coach.element,
+          board,
+          dashboard.countdown,
+          controls.finish,
+        ),
         controls.banner,
       ),
       h(
@@ -129,7 +141,11 @@ export class Table extends HTMLElement {
     const ticking = setInterval(() => dashboard.draw(), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(ticking));
     addEventListener("resize", () => this.draw(), { signal });
-    document.addEventListener("preferences", () => this.#planAutomaticMoves(), { signal });
+    const adopt = () => {
+      this.draw();
+      this.#planAutomaticMoves();
+    };
+    document.addEventListener("preferences", adopt, { signal });
   }
 
   disconnectedCallback() {
@@ -153,6 +169,7 @@ export class Table extends HTMLElement {
     this.#board.classList.toggle("playable", playing);
     this.#board.setAttribute("aria-busy", String(!seat));
     this.toggleAttribute("data-saved", seat?.pending.length === 0);
+    this.#coach.draw(playing || !seat);
     this.#dashboard.draw();
     if (!this.#race.alone) this.#rivals.draw();
     this.#controls.draw(this.#resultPutAside);
