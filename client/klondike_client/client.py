@@ -166,6 +166,10 @@ class Client:
         path = f"/api/tournaments/{tournament}/bot"
         await self._api.call("POST", path, NoneType, token=self.token)
 
+    def socket_link(self, listener: Listener, *, as_spectator: bool = False) -> Link:
+        """Not yet open, and closed with the client. For this package's other listeners."""
+        return Link(self._endpoint, None if as_spectator else self.token, listener)
+
     @property
     def _api(self) -> Api:
         if self._session is None:
@@ -201,7 +205,7 @@ class Client:
     @asynccontextmanager
     async def _brief_link(self, listener: Listener) -> AsyncIterator[Link]:
         """A host need not sit or watch, so these rare requests each get a connection."""
-        link = Link(self._endpoint, self.token, listener)
+        link = self.socket_link(listener)
         await link.open()
         try:
             yield link

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from klondike_client.client import Client
 from klondike_client.errors import Refused
-from klondike_client.socket_link import Link, Listener
+from klondike_client.socket_link import Listener
 from klondike_engine.protocol.requests import Follow
 from klondike_engine.protocol.tournaments import EntrantRow, MatchRow, TournamentUpdate
 from klondike_engine.protocol.updates import Update
@@ -25,7 +25,7 @@ class TournamentFeed:
         self._entrants: dict[str, EntrantRow] = {}
         self._matches: dict[str, MatchRow] = {}
         listener = Listener(lambda: Follow(tournament), self._received)
-        self._link = Link(client._endpoint, None, listener)
+        self._link = client.socket_link(listener, as_spectator=True)
 
     async def __aenter__(self) -> Self:
         await self._link.open()
