@@ -11,7 +11,7 @@ from klondike_client.botkit.reports import fault_lines
 from klondike_client.errors import ClientError
 from klondike_client.output import say
 from klondike_client.seat import Seat
-from klondike_client.text import standings_table
+from klondike_client.standings import labelled, standings_table
 from klondike_engine import Move, View
 from klondike_engine.protocol.updates import Result
 
@@ -52,11 +52,12 @@ class Contender:
         finally:
             commentary.cancel()
         standings = (
-            (standing.name, standing.bot, standing)
+            standing
             for index, standing in enumerate(result.standings)
             if index < _MOST_STANDINGS or standing.id == player
         )
-        say(["", *standings_table(standings, seat.race.settings.rules).split("\n"), ""])
+        table = standings_table(labelled(seat.race, standings), seat.race.settings.rules)
+        say(["", *table.split("\n"), ""])
         return result
 
     async def _choose(self, seat: Seat, view: View, circles: Circles) -> Move | None:

@@ -8,7 +8,8 @@ import msgspec
 import typer
 
 from klondike_client.commands import DEFAULT_SERVER, CommandError
-from klondike_client.text import printable, standings_table
+from klondike_client.standings import standings_table
+from klondike_client.text import printable
 from klondike_engine import PRESETS
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
 from klondike_engine.dealing import KINDS
@@ -75,7 +76,7 @@ def command(
         "spectators": "open",
     }
     result, record = asyncio.run(race_bots(url, bots, level, pace, settings, _announce))
-    table = standings_table(((s.name, s.bot, s) for s in result.standings), record.rules)
+    table = standings_table(((s.name, "bot" * s.bot, s) for s in result.standings), record.rules)
     print(f"{_ENDINGS.get(result.ending, 'The race is over.')}\n\n{table}")
     if replay is not None:
         try:

@@ -10,7 +10,8 @@ import typer
 
 from klondike_client.commands import CommandError
 from klondike_client.deal_files import DealFileError, decoded
-from klondike_client.text import counted, printable, standings_table
+from klondike_client.standings import standings_table
+from klondike_client.text import counted, printable
 from klondike_engine.game.shuffle import SHUFFLE_VERSION
 from klondike_engine.race.verify import BadReplay, Verified, verify
 
@@ -81,6 +82,8 @@ def _report(verified: Verified) -> None:
         f"The deal {source}{'; the host may have known every card' if known else ''}.",
         f"Compare its commitment with the lobby's: {replay.commitment.lower()}",
         "",
-        standings_table(((p.name, p.bot, placing) for p, placing in placings), replay.rules),
+        standings_table(
+            ((p.name, "bot" * p.bot, placing) for p, placing in placings), replay.rules
+        ),
         sep="\n",
     )

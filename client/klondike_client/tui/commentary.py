@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from klondike_client.client import Client
 from klondike_client.destinations import Destination
-from klondike_client.text import printable, standings_table
+from klondike_client.standings import labelled, standings_table
+from klondike_client.text import printable
 from klondike_client.tui import words
 from klondike_client.tui.field import lanes_of
 from klondike_client.watch import Watch
@@ -38,9 +39,7 @@ async def _commentate_on(watch: Watch) -> str | None:
         return None
     result, settings = await watch.result(), watch.race.settings
     _say(f"{words.ENDINGS[result.ending]} {words.headline(result, None)}.")
-    print(
-        standings_table(((s.name, s.bot, s) for s in result.standings), settings.rules), flush=True
-    )
+    print(standings_table(labelled(watch.race, result.standings), settings.rules), flush=True)
     if score := words.series_score(result.series, result.standings, settings.best_of):
         _say(score)
     if settings.best_of > 1 and result.series.winner is None and watch.race.tournament is None:

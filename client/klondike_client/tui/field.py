@@ -29,7 +29,3 @@ def in_view(lanes: list[Lane], player: str | None, room: int) -> list[Lane]:
         return lanes[:room]
     first = min(own - 1, len(lanes) - 3)
     return lanes[: room - 3] + lanes[first : first + 3]
-
-
-def label_of(racer: Racer) -> str:
-    return "ghost" if racer.level == "ghost" else "bot" * racer.bot

@@ -6,6 +6,7 @@ from klondike_client.tui.words import card_label
 from klondike_engine.bots import hint
 from tests.client.tui.terminal import watching
 from tests.support.deals import QUICK_WIN, race_on
+from tests.support.wire import sites
 
 SOLUTION = QUICK_WIN["solution"]
 FIRST_DRAWN = card_label(QUICK_WIN["stock"][0])
@@ -77,3 +78,19 @@ async def test_plain_lines_follow_a_series_to_its_end(connect, start, capsys):
     assert said.count("Everyone is done. North wins.") == 2
     assert " North: 0 up\n" in said
     assert said.endswith("North takes the series: North 2, South 0.\n")
+
+
+async def test_plain_lines_tell_a_ghost_from_a_bot(server, connect, start, capsys):
+    north, south = await connect("North"), await connect("South", bot=True)
+    [recorded] = await start(north)
+    await recorded.stop()
+    await recorded.result()
+    async with sites(server.url) as (site,):
+        shared = await site.call("POST", f"/api/races/{recorded.id}/ghost", {"token": north.token})
+    seat = await south.join((await south.race_ghost(shared.json()["id"])).id)
+    await seat.ready()
+    await seat.started()
+    await seat.stop()
+    await commentate(parse_link(seat.race.url))
+    said = capsys.readouterr().out
+    assert "North's ghost [ghost]" in said and "South [bot]" in said

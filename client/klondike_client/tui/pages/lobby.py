@@ -5,11 +5,11 @@ from functools import partial
 
 from klondike_client.client import Client
 from klondike_client.seat import Seat
+from klondike_client.standings import label_of
 from klondike_client.tui import words
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line
 from klondike_client.tui.drawing.countdown import draw_countdown
 from klondike_client.tui.drawing.lanes import draw_name
-from klondike_client.tui.field import label_of
 from klondike_client.tui.pages.help import help_choice
 from klondike_client.tui.pages.page import Choice, Dialog, Page
 from klondike_client.tui.pages.race_table import RECONNECTING, race_clock

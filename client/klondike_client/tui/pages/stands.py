@@ -1,5 +1,6 @@
 """A race as a spectator sees it: everyone's progress, and as many boards as fit and are allowed."""
 
+from klondike_client.standings import label_of
 from klondike_client.tui import words
 from klondike_client.tui.drawing.board import SIZES, BoardDrawing, size_for
 from klondike_client.tui.drawing.canvas import Area, Canvas, Line
@@ -13,7 +14,7 @@ from klondike_client.tui.drawing.lanes import (
     draw_panel,
     state_of,
 )
-from klondike_client.tui.field import Lane, label_of, lanes_of
+from klondike_client.tui.field import Lane, lanes_of
 from klondike_client.tui.pages.page import Choice, Page
 from klondike_client.tui.pages.race_table import RECONNECTING, race_clock
 from klondike_client.tui.piles import checked
