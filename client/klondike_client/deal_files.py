@@ -7,15 +7,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
+from klondike_client.text_files import BadFile, decoded
 from klondike_engine import PRESETS, Deal, Game, IllegalMove, Rules
 
 # Between deals lie spaces, commas, and the byte order and end marks of files that were joined.
 _START = re.compile(r"[^\s,\ufeff\x1a]")
 _NUMBERS = ("draw", "passes")
-
-
-class DealFileError(ValueError):
-    """The message names the line and what is wrong with it."""
 
 
 class NamedGame(NamedTuple):
@@ -30,9 +27,9 @@ def read_games(content: bytes, rules: Rules) -> list[NamedGame]:
         try:
             games.append(_named_game(record, rules, number=len(games) + 1))
         except ValueError as error:
-            raise DealFileError(f"line {line}: {error}") from None
+            raise BadFile(f"line {line}: {error}") from None
     if not games:
-        raise DealFileError("there is no deal in it; write one JSON object a line")
+        raise BadFile("there is no deal in it; write one JSON object a line")
     return games
 
 
@@ -40,19 +37,6 @@ def preset_named(name: object) -> Rules:
     if isinstance(name, str) and name.strip().lower() in PRESETS:
         return PRESETS[name.strip().lower()]
     raise ValueError(f"{name!r:.40} is not a preset; choose from {', '.join(PRESETS)}")
-
-
-def decoded(content: bytes) -> str:
-    """The text of a JSON file in any usual encoding, with plain line ends."""
-    encoding = json.detect_encoding(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        if not encoding.startswith("utf-8"):
-            raise DealFileError("it is cut short, or is not text; save it as UTF-8") from None
-        # Cards are ASCII, so a wrong guess at a legacy code page can garble only an id.
-        text = content.decode("cp1252", errors="replace")
-    return re.sub(r"\r+\n|\r", "\n", text)
 
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
@@ -71,15 +55,15 @@ def _records(text: str) -> Iterator[tuple[int, object]]:
         try:
             record, at = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            raise DealFileError(
+            raise BadFile(
                 f"line {line}: this is not valid JSON"
                 f" ({error.msg}: line {error.lineno}, column {error.colno})"
             ) from None
         except (RecursionError, ValueError):
-            raise DealFileError(f"line {line}: this is far too deep or long to be a deal") from None
+            raise BadFile(f"line {line}: this is far too deep or long to be a deal") from None
         yield line, record
     if array_line is not None:
-        raise DealFileError(f"line {array_line}: this array never closes; is the file cut short?")
+        raise BadFile(f"line {array_line}: this array never closes; is the file cut short?")
 
 
 def _fields(value: object, what: str) -> dict[str, Any]:

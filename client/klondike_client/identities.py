@@ -12,8 +12,8 @@ import msgspec
 from platformdirs import user_config_path
 
 from klondike_client.client import Client
-from klondike_client.deal_files import decoded
 from klondike_client.errors import ClientError, Refused
+from klondike_client.text_files import decoded
 
 FOLDER_VARIABLE = "KLONDIKE_CONFIG"
 

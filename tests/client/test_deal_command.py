@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from klondike_client import cli
-from klondike_client.commands import deal as deal_command
+from klondike_client import cli, game_flags
 from klondike_engine import PRESETS, Deal
 from klondike_engine.dealing.grading import bot_wins
 
@@ -28,7 +27,7 @@ def deal(tmp_path, monkeypatch, capsys):
     return deal
 
 
-@pytest.mark.parametrize("spec", [DEAL.seed, f"seed:{DEAL.seed}", TEXT, "deal.json", "-"])
+@pytest.mark.parametrize("spec", ["5", DEAL.seed, f"seed:{DEAL.seed}", TEXT, "deal.json", "-"])
 def test_json_is_the_tableau_and_the_stock(deal, spec, tmp_path, monkeypatch):
     (tmp_path / "deal.json").write_text(TEXT, encoding="utf-16", newline="\r\n")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
@@ -62,7 +61,7 @@ def test_a_fresh_deal_suits_the_preset_and_its_title_brings_it_back(deal):
 
 
 def test_running_out_of_time_is_an_error_and_not_another_kind_of_deal(deal, monkeypatch):
-    monkeypatch.setattr(deal_command, "SEARCH_SECONDS", 0)
+    monkeypatch.setattr(game_flags, "SEARCH_SECONDS", 0)
     assert "No hard deal was found" in deal("hard")
 
 
@@ -73,7 +72,7 @@ def test_running_out_of_time_is_an_error_and_not_another_kind_of_deal(deal, monk
         (["missing.json"], "no such file"),
         (["pysol:x"], "like pysol:24"),
         (["."], "Cannot read"),
-        (["two.jsonl"], "two.jsonl holds 2 deals"),
+        (["two.jsonl"], "two.jsonl: it holds 2 deals"),
         (['{"tableau": []}'], "no stock"),
         (["easy", "--preset", "spider"], "is not a preset; choose from classic"),
     ],

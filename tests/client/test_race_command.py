@@ -44,7 +44,7 @@ def race(monkeypatch):
 
 
 def test_slow_bots_are_cut_off_without_waiting_out_their_pace(race, server, capsys):
-    options = "--bots 1 --pace 1000 --countdown 0 --time-limit 0.1 --deal random"
+    options = "--bots 1 --pace 1000 --countdown 0 --time-limit 0.1 --deal 42"
     assert race(server.url, *options.split()) == 0
     assert "The time limit ended the race." in capsys.readouterr().out
 
@@ -70,7 +70,8 @@ def test_an_unwritable_file_is_refused_before_the_race(race, server, tmp_path, c
         ("--countdown nan", "--countdown must be 0 seconds or more"),
         ("--time-limit 0", "--time-limit must be more than 0"),
         ("--level grand", "no level 'grand'"),
-        ("--preset spider", "no preset 'spider'"),
+        ("--preset spider", "'spider' is not a preset"),
+        ("--deal eazy", "'eazy' is not a deal"),
     ],
 )
 def test_a_bad_option_is_named(race, server, arguments, reason):

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from klondike_client.deal_files import DealFileError, read_games
+from klondike_client.deal_files import read_games
+from klondike_client.text_files import BadFile
 from klondike_engine import PRESETS, Deal, Rules
 from tests.support.deals import SAMPLE, deal_of, rules_of
 
@@ -84,11 +85,11 @@ def test_a_seed_or_a_replay_is_a_deal():
 )
 def test_a_bad_deal_is_refused_with_its_line_and_cause(bad, cause):
     text = bad if isinstance(bad, str) else json.dumps(LAYOUT | bad)
-    with pytest.raises(DealFileError, match=f"^line 4: .*{cause}"):
+    with pytest.raises(BadFile, match=f"^line 4: .*{cause}"):
         read_games(f"{LINES}\n{text}".encode(), Rules())
 
 
 @pytest.mark.parametrize("content", [b"", b"\n", b"[]"])
 def test_a_file_without_deals_is_refused(content):
-    with pytest.raises(DealFileError, match="no deal"):
+    with pytest.raises(BadFile, match="no deal"):
         read_games(content, Rules())

@@ -5,7 +5,8 @@ from typing import Annotated, Any, TypeAlias
 import typer
 
 from klondike_client.botkit.defaults import MOST_JOBS
-from klondike_client.deal_files import preset_named
+from klondike_client.commands import CommandError
+from klondike_client.game_flags import checked_preset
 from klondike_client.times import parse_seconds
 from klondike_engine import PRESETS
 
@@ -14,10 +15,9 @@ _LONGEST_LIMIT = 24 * 3600
 
 def _preset(name: str) -> str:
     try:
-        preset_named(name)
-    except ValueError as error:
-        raise typer.BadParameter(f"{error}.") from None
-    return name.strip().lower()
+        return checked_preset(name)
+    except CommandError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _limit(text: str) -> float:
@@ -31,7 +31,8 @@ def _limit_option(about: str) -> Any:
 
 
 Preset: TypeAlias = Annotated[
-    str, typer.Option(metavar="NAME", parser=_preset, help=f"The rules: {', '.join(PRESETS)}.")
+    str,
+    typer.Option(metavar="NAME", parser=_preset, help=f"The rules: {', '.join(PRESETS)}."),
 ]
 MoveTime: TypeAlias = Annotated[float, _limit_option("Seconds that a bot has for each move.")]
 LoadTime: TypeAlias = Annotated[float, _limit_option("Seconds that a bot's file has to load.")]

@@ -10,6 +10,7 @@ import typer
 
 from klondike_client.botkit import defaults, options
 from klondike_client.commands import DEFAULT_SERVER, CommandError
+from klondike_client.game_flags import checked_level
 from klondike_client.times import parse_seconds
 from klondike_engine.bots import DEFAULT_LEVEL, LEVELS
 from klondike_engine.game.rules import DEFAULT_PRESET
@@ -54,7 +55,8 @@ def command(
         str | None, typer.Option(metavar="URL", help=f"By default, {DEFAULT_SERVER}.")
     ] = None,
     name: Annotated[
-        str | None, typer.Option(help="Its name on the server; by default, the file's.")
+        str | None,
+        typer.Option(metavar="TEXT", help="Its name on the server; by default, the file's."),
     ] = None,
     against: Annotated[
         list[str] | None,
@@ -127,11 +129,8 @@ def _check_flags(context: typer.Context) -> None:
 
 
 def _levels(against: list[str]) -> list[str]:
-    levels = [level.strip().lower() for given in against for level in given.split(",")]
-    for level in levels:
-        if level not in (*LEVELS, _NOBODY):
-            raise CommandError(f"There is no level {level!r:.40}; choose from {', '.join(LEVELS)}.")
-    return [level for level in levels if level != _NOBODY]
+    levels = [level for given in against for level in given.split(",")]
+    return [checked_level(level) for level in levels if level.strip().lower() != _NOBODY]
 
 
 def _outing(

@@ -46,18 +46,13 @@ def command(
         klondike play --server http://127.0.0.1:8000 --name North
         klondike play https://klondike.example/r/k7m2x9qp
     """
-    from klondike_client.deal_files import preset_named
     from klondike_client.destinations import parse_link, server_at
+    from klondike_client.game_flags import checked_deal, checked_preset
     from klondike_client.tui.app import run
     from klondike_client.tui.journeys.offline import play_offline
     from klondike_client.tui.journeys.online import play_online
-    from klondike_client.tui.solo import checked_deal
 
-    if preset is not None:
-        try:
-            preset_named(preset := preset.strip().lower())
-        except ValueError as error:
-            raise CommandError(f"{error}.") from None
+    preset = None if preset is None else checked_preset(preset)
     deal = None if deal is None else checked_deal(deal)
     if link is not None:
         where = parse_link(link, server)

@@ -8,6 +8,7 @@ import msgspec
 import typer
 
 from klondike_client.commands import DEFAULT_SERVER, CommandError
+from klondike_client.game_flags import checked_deal, checked_level, checked_preset
 from klondike_client.standings import standings_table
 from klondike_client.text import printable
 from klondike_engine import PRESETS
@@ -61,17 +62,16 @@ def command(
     for flag, seconds in ("countdown", countdown), ("pace", pace):
         if not 0 <= seconds < math.inf:
             raise CommandError(f"--{flag} must be 0 seconds or more, not {seconds:g}.")
-    if level not in LEVELS:
-        raise CommandError(f"There is no level {level!r:.40}; choose from {', '.join(LEVELS)}.")
+    level = checked_level(level)
     url = server_at(server).server
     if replay is not None:
         _check_writable(replay)
 
     settings = {
-        "preset": preset,
+        "preset": checked_preset(preset),
         "time_limit": time_limit,
         "countdown": countdown,
-        "deal": deal,
+        "deal": checked_deal(deal),
         # Bots do not look at each other's boards, so spectators may.
         "spectators": "open",
     }

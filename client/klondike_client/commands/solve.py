@@ -1,10 +1,8 @@
 """``klondike solve``: whether each deal in a file can be won, and how."""
 
 import json
-import sys
 import time
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,9 +11,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
 from klondike_client.commands import CommandError
-from klondike_client.deal_files import DealFileError, NamedGame, preset_named, read_games
+from klondike_client.deal_files import NamedGame, read_games
+from klondike_client.game_flags import checked_preset
 from klondike_client.text import counted, printable
-from klondike_engine import Game, Rules
+from klondike_client.text_files import reading
+from klondike_engine import PRESETS, Game, Rules
 from klondike_engine.solver import Solution, solve
 
 DEFAULT_SECONDS = 10
@@ -49,11 +49,9 @@ def command(
         max_seconds = DEFAULT_SECONDS if max_nodes is None else float("inf")
     if not max_seconds >= 0:
         raise CommandError(f"--max-seconds must be 0 or more, not {max_seconds}.")
-    try:
-        rules = Rules() if preset is None else preset_named(preset)
-    except ValueError as error:
-        raise CommandError(f"{error}.") from None
-    games = _read(file, rules)
+    rules = Rules() if preset is None else PRESETS[checked_preset(preset)]
+    with reading(file) as content:
+        games = read_games(content, rules)
     if not as_json:
         _report(games, max_seconds, max_nodes)
         return
@@ -61,17 +59,6 @@ def command(
         solution = _solve(game, max_seconds, max_nodes)
         answer = {"id": name, "verdict": solution.verdict, "solution": solution.moves}
         print(json.dumps(answer), flush=True)
-
-
-def _read(file: str, rules: Rules) -> list[NamedGame]:
-    try:
-        return read_games(
-            sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes(), rules
-        )
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-    except DealFileError as error:
-        raise CommandError(f"{'standard input' if file == '-' else file}: {error}") from None
 
 
 def _solve(game: Game, seconds: float, max_nodes: int | None) -> Solution:

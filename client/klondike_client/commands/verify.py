@@ -1,17 +1,14 @@
 """``klondike verify``: check a replay with no server."""
 
 import json
-import sys
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from klondike_client.commands import CommandError
-from klondike_client.deal_files import DealFileError, decoded
 from klondike_client.standings import standings_table
 from klondike_client.text import counted, printable
+from klondike_client.text_files import BadFile, decoded, reading
 from klondike_engine.game.shuffle import SHUFFLE_VERSION
 from klondike_engine.race.verify import BadReplay, Verified, verify
 
@@ -24,13 +21,11 @@ def command(
     Examples:
         klondike verify replay.json
     """
-    try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        verified = verify(_parsed(decoded(content)))
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-    except (BadReplay, DealFileError) as error:
-        raise CommandError(f"{'standard input' if file == '-' else file}: {error}") from None
+    with reading(file) as content:
+        try:
+            verified = verify(_parsed(decoded(content)))
+        except BadReplay as error:
+            raise BadFile(error) from None
     _report(verified)
 
 

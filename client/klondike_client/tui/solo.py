@@ -1,8 +1,6 @@
 """A game alone and offline, which is saved after every move."""
 
 import asyncio
-import re
-import secrets
 import threading
 import time
 from collections.abc import Sequence
@@ -11,16 +9,14 @@ from typing import Annotated, Self
 
 import msgspec
 
-from klondike_client.commands import CommandError
-from klondike_client.deal_files import decoded
+from klondike_client.game_flags import fresh_deal, named_deal
 from klondike_client.identities import config_folder, set_aside, write_private
+from klondike_client.text_files import decoded
 from klondike_engine import PRESETS, Deal, Game, Move, Rules, View
 from klondike_engine.bots.hints import hint
-from klondike_engine.dealing import KINDS, find_deal, supplied_deal
+from klondike_engine.dealing import KINDS
 from klondike_engine.race.seat import Status
 from klondike_engine.race.settings import Layout
-
-SEARCH_SECONDS = 60
 
 
 class Saved(msgspec.Struct, frozen=True):
@@ -55,7 +51,7 @@ class Solo:
     async def dealt(cls, preset: str, deal: str) -> Self:
         """``deal`` is a kind of deal, or names one."""
         rules = PRESETS[preset]
-        found = await _search(deal, rules) if deal in KINDS else _named_deal(deal)
+        found = await _search(deal, rules) if deal in KINDS else named_deal(deal)
         layout = Layout([*map(list, found.tableau)], [*found.stock])
         return cls(Saved(preset, rules, layout, found.seed), saved_game_file())
 
@@ -121,35 +117,9 @@ def saved_game_file() -> Path:
     return config_folder() / "game.json"
 
 
-def checked_deal(deal: str) -> str:
-    """As the engine and a server know it. A plain number is a seed that is easy to pass on."""
-    deal = deal.strip().lower()
-    if re.fullmatch("[0-9]{1,20}", deal):
-        return f"{int(deal):064x}"
-    if deal not in KINDS:
-        _named_deal(deal)
-    return deal
-
-
-def _named_deal(name: str) -> Deal:
-    try:
-        return supplied_deal(name, secrets.token_hex(32))[0]
-    except ValueError:
-        raise CommandError(
-            f"{name!r:.40} is not a deal; give one of {', '.join(KINDS)}, a number,"
-            " a seed of 64 hex digits, or a PySolFC game like pysol:24."
-        ) from None
-
-
 async def _search(kind: str, rules: Rules) -> Deal:
-    end, given_up = time.monotonic() + SEARCH_SECONDS, threading.Event()
-    seeds = iter(lambda: secrets.token_hex(32), None)
+    given_up = threading.Event()
     try:
-        deal = await asyncio.to_thread(
-            find_deal, kind, rules, seeds, lambda: given_up.is_set() or time.monotonic() >= end
-        )
+        return await asyncio.to_thread(fresh_deal, kind, rules, given_up.is_set)
     finally:
         given_up.set()
-    if deal is None:
-        raise CommandError(f"No {kind} deal was found in {SEARCH_SECONDS} seconds; try again.")
-    return deal
