@@ -9,6 +9,7 @@ import msgspec
 
 from klondike_client.endpoint import TRANSIENT, Backoff, Endpoint, retry_after, tls_context
 from klondike_client.errors import ClientError, Unreachable, refusal
+from klondike_client.waits import tell_of_wait
 from klondike_engine.protocol.bodies import Page
 from klondike_engine.protocol.tolerance import convert_tolerantly
 from klondike_engine.protocol.updates import Error
@@ -54,6 +55,7 @@ class Api:
                 passing = self._reached and error.code in _PASSING
                 if not passing or (pause := backoff.next_pause(error.retry_after)) is None:
                     raise
+                tell_of_wait(error)
             timeout = _TIMEOUT
             await asyncio.sleep(pause)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
-from klondike_client import commands
+from klondike_client import commands, waits
 from klondike_client.errors import ClientError
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def build_app(names: Iterable[str] | None = None) -> typer.Typer:
 
 def main() -> None:
     _mend_streams()
+    waits.teller.set(_tell)
     try:
         try:
             _run(sys.argv[1:2])
@@ -108,6 +109,12 @@ def _discard_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _tell(message: str) -> None:
+    from klondike_client.output import say
+
+    say([message], aside=True)
 
 
 def _fail(message: str) -> NoReturn:

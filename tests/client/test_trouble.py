@@ -1,10 +1,12 @@
 """The library under a server's limits, and through its faults."""
 
 import asyncio
+import re
+from functools import partial
 
 import pytest
 
-from klondike_client import MoveRejected, Refused
+from klondike_client import MoveRejected, Refused, waits
 from tests.client.relay import Relay, of_type
 from tests.support.processes import ServerProcess
 from tests.support.wire import sites
@@ -39,6 +41,16 @@ async def test_a_short_retry_after_is_waited_out_and_a_long_one_reported(connect
     with pytest.raises(Refused) as refusal:
         await client._api.call("POST", "/api/tournaments", dict, {}, client.token)
     assert (refusal.value.code, refusal.value.retry_after > 120) == ("too_many", True)
+
+
+async def test_the_user_is_told_of_a_long_wait(connect, strict):
+    client, told = await connect("North", strict, patience=None), asyncio.Queue()
+    waits.teller.set(told.put_nowait)
+    create = partial(client._api.call, "POST", "/api/tournaments", dict, {}, client.token)
+    await create()
+    waiting = asyncio.create_task(create())
+    assert re.fullmatch("Too many .*; try again in .*. Waiting until then.", await told.get())
+    waiting.cancel()
 
 
 async def test_a_socket_too_many_is_refused_with_the_reason(connect, strict):

@@ -20,6 +20,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
+from klondike_client import waits
 from klondike_client.commands import CommandError
 from klondike_client.following import Following
 from klondike_client.text import printable
@@ -251,7 +252,12 @@ class Stage(App[None]):
         if self._travelling is not None:
             self._travelling.cancel()
 
+    def _tell(self, message: str) -> None:
+        if self.page is not None:
+            self.page.message = message
+
     async def _travel(self) -> None:
+        waits.teller.set(self._tell)
         try:
             with self._ending_on_failure():
                 await self._journey(self)
