@@ -13,8 +13,9 @@ from klondike_client.botkit.process import BotProcess, Fault, Terms
 from klondike_engine import PRESETS, Deal, Game, Move, Rules, View
 from klondike_engine.bots import Bot, new_bot
 from klondike_engine.game.cards import Card
+from klondike_engine.game.stuck import is_stuck
 
-Ending: TypeAlias = Literal["won", "resigned", "no_moves", "circles", "fault"]
+Ending: TypeAlias = Literal["won", "resigned", "no_moves", "stuck", "circles", "fault"]
 Entrant: TypeAlias = BotFile | str
 """Someone's bot, or the level of a house bot."""
 
@@ -22,6 +23,7 @@ ENDINGS: dict[Ending, str] = {
     "won": "won",
     "resigned": "resigned",
     "no_moves": "had no legal move",
+    "stuck": "got stuck",
     "circles": "went round in circles",
     "fault": "failed",
 }
@@ -58,7 +60,9 @@ def ending_of(view: View, circles: Circles) -> Ending | None:
         return "won"
     if not view.stock and not view.legal_moves():
         return "no_moves"
-    return "circles" if circles.going_round(view) else None
+    if not circles.going_round(view):
+        return None
+    return "stuck" if is_stuck(view) else "circles"
 
 
 def play_deal(

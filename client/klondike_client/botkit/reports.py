@@ -76,7 +76,10 @@ def fault_reports(
     alike: dict[object, list[Played]] = defaultdict(list)
     for game in faults:
         assert game.fault
-        alike[game.fault.kind, *game.fault.places[-1:]].append(game)
+        places = game.fault.places[-1:]
+        if game.fault.kind == "stalled":  # Which line of a loop it was on is chance.
+            places = [place._replace(line=0, code="") for place in places]
+        alike[game.fault.kind, *places].append(game)
     reports = []
     for first, *others in alike.values():
         assert first.fault

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 FUNCTION = "choose_move"
 MOST_PRINTED = 1_000_000
 """Bytes in one move."""
+_IN_A_VIEW = "columns, face_down, face_up(column), waste, stock, foundations and legal_moves()"
 _LONGEST_TEXT = 500
 _PRINTED_AT_ONCE = 4096
 
@@ -171,6 +172,8 @@ def _failure(error: BaseException) -> dict[str, object]:
         frames.append((error.filename or "", error.lineno or 0, "<module>"))
     else:
         what = f"raised {traceback.format_exception_only(error)[0].strip()}"
+        if isinstance(error, AttributeError) and isinstance(error.obj, View):
+            what = f"asked for view.{error.name}; a view has {_IN_A_VIEW}"
     return {"fault": kind, "what": what[:_LONGEST_TEXT], "frames": frames[-50:]}
 
 

@@ -5,10 +5,12 @@ import pytest
 from klondike_client.botkit import evaluation, process
 from klondike_client.botkit.bot_file import BotFile
 from klondike_client.botkit.circles import MOST_IDLE_MOVES, Circles
-from klondike_client.botkit.games import Deals, play_deal, play_deals
-from klondike_client.botkit.process import BotProcess, Fault, Terms
+from klondike_client.botkit.games import Deals, Played, play_deal, play_deals
+from klondike_client.botkit.process import BotProcess, Fault, Place, Terms
 from klondike_client.botkit.ranking import wilson_interval
+from klondike_client.botkit.reports import fault_reports
 from klondike_engine import Deal, Game, Rules
+from tests.client.botkit.commands import EXAMPLE
 
 DEALS = Deals("test", "classic")
 TERMS = Terms(move_seconds=30, load_seconds=30, trusted=False)
@@ -22,6 +24,7 @@ def games(file, count=1, terms=TERMS):
     ("misdeed", "kind", "words"),
     [
         ("return [][0]", "raised", "IndexError: list index out of range"),
+        ("view.tableau", "raised", "view.tableau; a view has columns"),
         ("input()", "raised", "EOFError"),
         ("sys.exit(0)", "exited", "return None"),
         ("os.abort()", "exited", "ended its process"),
@@ -126,6 +129,19 @@ def test_a_declared_encoding_is_obeyed():
 def test_a_pasted_bot_that_only_draws_is_stopped(write):
     [game] = games(write("bot.py", "choose_move = lambda\N{NO-BREAK SPACE}view: 'D'"))
     assert (game.ending, len(game.moves)) == ("circles", 23 + 9 * 25)
+
+
+def test_circling_with_no_way_forward_is_being_stuck(write):
+    [game] = play_deals(
+        BotFile.read(write("bot.py", EXAMPLE)), TERMS, Deals("evaluation", "classic"), [1]
+    )
+    assert (game.ending, len(game.moves), game.foundation) == ("stuck", 108, 26)
+
+
+def test_stalls_on_different_lines_of_one_function_make_one_report():
+    places = [Place("bot.py", line, "choose_move", "") for line in (2, 3)]
+    faults = [Played(1, "fault", 0, [], Fault("stalled", "took long", [at])) for at in places]
+    assert len(fault_reports(BotFile(Path("bot.py"), b""), faults, DEALS, TERMS)) == 1
 
 
 def test_a_missing_return_is_pointed_out(write, capsys):
