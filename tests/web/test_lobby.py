@@ -38,7 +38,7 @@ async def test_a_host_on_plain_http_copies_the_link_and_a_guest_joins_by_its_cod
     await host.button("Create the link").click()
     await host.button("Copy the invitation link").click()
     lobby = host.page.get_by_role("main")
-    await expect(lobby).to_contain_text("Nobody else can join")
+    await expect(lobby).to_contain_text("This link works only on this computer")
     await expect(lobby).to_contain_text("Draw three cards at a time, with 3 passes")
     await expect(lobby).to_contain_text("Nobody sees your cards until the race ends")
     await expect(lobby.get_by_role("img", name="QR code")).not_to_have_js_property(
@@ -58,6 +58,17 @@ async def test_a_host_on_plain_http_copies_the_link_and_a_guest_joins_by_its_cod
     first_seat = guest.page.locator(".seats li").first
     await expect(first_seat.locator("bdi")).to_have_text(MARKUP)
     await expect(first_seat).to_contain_text(re.compile(r"\d+ ms round trip"))
+
+
+async def test_a_phone_hands_the_invitation_to_its_share_sheet(site, visit):
+    north = await site.guest()
+    race = await site.create(north, **race_on(OPEN))
+    host = await visit("/", north, device=PHONE)
+    await host.page.evaluate("() => { navigator.share = async ({ url }) => (window.sent = url); }")
+    await host.page.get_by_label("Race code").fill(race["url"])
+    await host.button("Join").tap()
+    await host.button("Send the invitation link").tap()
+    assert await host.page.evaluate("sent") == race["url"]
 
 
 async def test_the_host_seats_a_bot_removes_a_player_and_starts_early(site, visit):

@@ -47,6 +47,7 @@ async def test_two_pages_on_two_processes_race_to_a_win_and_have_a_rematch(twin_
     await expect(guest.result.get_by_role("heading")).to_have_text("North wins")
     await expect(guest.result).not_to_contain_text("fast-forwarded")
     await expect(guest.result.locator(".own")).to_contain_text("Did not finish, and")
+    await expect(guest.result).to_contain_text("Finished, and you did not")
 
     await guest.button("Good game").click()
     await expect(north.result.locator(".bubble")).to_contain_text("Good game")
@@ -59,6 +60,13 @@ async def test_two_pages_on_two_processes_race_to_a_win_and_have_a_rematch(twin_
         await expect(player.page.locator(".lane", has_text="North")).to_contain_text("1 win")
         assert player.page.url.endswith(path)
     assert await north.board() == await guest.board()
+
+
+async def test_a_race_under_way_comes_first_on_the_home_page(site, visit):
+    _, player, _ = await against_wires(site, visit, 1)
+    await player.page.get_by_role("link", name="Klondike Race, home").click()
+    back = await player.page.get_by_role("link", name="Back to your race").bounding_box()
+    assert back["y"] < (await player.page.locator(".ways").bounding_box())["y"]
 
 
 async def test_a_series_is_played_out_on_one_link(site, visit):

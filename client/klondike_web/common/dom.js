@@ -84,6 +84,23 @@ export function playerName({ name, bot, level }) {
 }
 
 /**
+ * Sentences as bullet points. Any that are false are left out.
+ * @param {(string | false)[]} sentences
+ */
+export function sentenceList(sentences) {
+  const items = sentences.map((sentence) => sentence && h("li", {}, sentence));
+  return h("ul", { class: "sentences" }, items);
+}
+
+/**
+ * Phrases joined by ` · `, set so that a line breaks between them and not within one.
+ * @param {string} text
+ */
+export function phrases(text) {
+  return text.split(/(?<=·) /).flatMap((words) => [h("span", { class: "phrase" }, words), " "]);
+}
+
+/**
  * @template {Element} E
  * @param {E} element
  * @param {Record<string, Attribute>} attributes

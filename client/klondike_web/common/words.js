@@ -100,6 +100,8 @@ export function rulesInWords(rules) {
   );
 }
 
+export const SUPPLIED_DEAL = "The host chose this deal, and may know every card.";
+
 /** @type {Record<string, string>} */
 const DEALS = {
   winnable: "The deal can be won.",
@@ -107,7 +109,7 @@ const DEALS = {
   medium: "The deal is of medium difficulty, and can be won.",
   hard: "The deal is a hard one, but can be won.",
   random: "The deal is random, and may be impossible.",
-  supplied: "The host chose this deal, and may know every card.",
+  supplied: SUPPLIED_DEAL,
 };
 
 /**
@@ -173,13 +175,14 @@ export function outcomeInWords({ status, time, foundation }) {
  * Why a player placed as they did, against the player above (for the first, the one below).
  * @param {Standing[]} standings
  * @param {number} index
+ * @param {string} [me] The reader, who is `you`.
  */
-export function whyPlaced(standings, index) {
+export function whyPlaced(standings, index, me) {
   const [own, other] = [standings[index], standings[index ? index - 1 : 1]];
   if (!other) return "";
   const ahead = index === 0;
   // The isolates keep a right-to-left name from reordering the sentence.
-  const name = `\u2068${other.name}\u2069`;
+  const name = other.id === me ? "you" : `\u2068${other.name}\u2069`;
   const gap = (
     /** @type {"score" | "moves" | "time" | "foundation" | "face_down" | "reached"} */ of,
   ) => Math.abs((own[of] ?? 0) - (other[of] ?? 0));
@@ -187,7 +190,7 @@ export function whyPlaced(standings, index) {
     /** @type {number} */ count,
     /** @type {boolean} */ more,
     /** @type {string} */ noun,
-  ) => `${plural(count, `${more ? "more" : "fewer"} ${noun}`)}`;
+  ) => plural(count, `${more ? "more" : "fewer"} ${noun}`);
   switch (own.decided_by) {
     case "score":
       return `${by(gap("score"), ahead, "point")} than ${name}`;

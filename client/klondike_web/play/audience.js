@@ -1,11 +1,12 @@
 /** The lobby's "Who sees the boards", with the host's control of the caster link. */
 
 import { explain } from "../common/api.js";
-import { h } from "../common/dom.js";
+import { h, sentenceList } from "../common/dom.js";
 import { recall, remember } from "../common/storage.js";
 import { audienceInWords, duration } from "../common/words.js";
 import { field, menu, openDialog, warning } from "./dialogs.js";
 import { signedIn } from "./identity.js";
+import { codeOf } from "./navigation.js";
 import { say } from "./notices.js";
 import { copyBox } from "./sharing.js";
 
@@ -25,7 +26,7 @@ export const CASTER_DELAYS = [0, 30, 60, 120, 300].map((seconds) => [
  * @param {RaceLink} link
  */
 export function keepCasterLink({ id, caster_url: url }) {
-  if (url) remember("caster", { series: id.split("-")[0], url });
+  if (url) remember("caster", { series: codeOf(id), url });
 }
 
 /** @param {RaceUpdate} race */
@@ -44,11 +45,7 @@ export function audience(race, hosting, changed) {
     h("a", { href: new URL(path, race.url).href, target: "_blank", "data-key": words }, words);
   return [
     h("h2", {}, "Who sees the boards"),
-    h(
-      "ul",
-      { class: "sentences" },
-      audienceInWords(race.settings).map((words) => h("li", {}, words)),
-    ),
+    sentenceList(audienceInWords(race.settings)),
     h(
       "p",
       { class: "links" },

@@ -1,6 +1,6 @@
 /** Modal dialogs, and the form controls that go in them. */
 
-import { h } from "../common/dom.js";
+import { h, phrases } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 
 /** @import {Child} from "../common/dom.js" */
@@ -73,7 +73,7 @@ export function radios(look, legend, name, chosen, options) {
       {},
       h("input", { type: "radio", name, value, checked: value === chosen }),
       h("b", {}, label),
-      detail !== undefined && h("small", {}, detail),
+      detail !== undefined && h("small", {}, phrases(detail)),
     ),
   );
   const attributes = { class: look, role: "radiogroup", "aria-label": legend, "data-name": name };

@@ -1,6 +1,6 @@
 /** "How to play": the rules, the gestures and the keys. */
 
-import { h } from "../common/dom.js";
+import { h, sentenceList } from "../common/dom.js";
 import { rulesInWords } from "../common/words.js";
 import { KEYS_IN_WORDS } from "../input/keyboard.js";
 import { movingInWords, pressInWords } from "./coach.js";
@@ -11,25 +11,19 @@ import { openDialog } from "./dialogs.js";
 /** @param {Rules} [rules] Of the game being played. */
 export function openHelp(rules) {
   const mouse = matchMedia("(any-pointer: fine)").matches;
-  const list = (/** @type {(string | false)[]} */ sentences) =>
-    h(
-      "ul",
-      { class: "sentences" },
-      sentences.map((sentence) => sentence && h("li", {}, sentence)),
-    );
   const keys = KEYS_IN_WORDS.flatMap(([key, does]) => [h("dt", {}, key), h("dd", {}, does)]);
   openDialog(
     "How to play",
     h(
       "div",
       { class: "dialog-body", tabindex: 0 },
-      list([
+      sentenceList([
         "Build the four foundations up from ace to king, one for each suit.",
         "Build the columns down in alternating colours. A run moves as one.",
         ...(rules ? rulesInWords(rules) : ["Only a king may fill an empty column."]),
       ]),
       h("h3", {}, "Moving cards"),
-      list([
+      sentenceList([
         movingInWords(),
         `${pressInWords()} the stock, the face-down pile with a number, to draw.`,
         mouse && "A right click sends a card to its foundation.",

@@ -1,27 +1,21 @@
 /** The home page. */
 
 import { cardFace } from "../cards/deck.js";
-import { api, explain } from "../common/api.js";
+import { explain } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { noticeBar } from "../common/notice.js";
-import { Socket } from "../common/socket.js";
-import { plural, rulesInBrief } from "../common/words.js";
-import { explainLockout } from "../community/lockout.js";
 import { doors, quickMatchButtons } from "../community/play/doors.js";
 import { openHelp } from "./help.js";
-import { savedToken } from "./identity.js";
-import { go, pathOf } from "./navigation.js";
+import { go } from "./navigation.js";
 import { say } from "./notices.js";
 import { offer } from "./offer.js";
-import { playerHeader, showOwnName } from "./player-header.js";
+import { playerHeader } from "./player-header.js";
 import { openSetup } from "./setup.js";
+import { listUnfinished } from "./unfinished.js";
 
 /** @import {IconName} from "../common/icons.js" */
-/** @import {Snapshot} from "../common/protocol.js" */
 /** @import {GivenDeal, Mode} from "./setup.js" */
-
-const MOST_GAMES_LISTED = 4;
 
 /**
  * @param {HTMLElement} root
@@ -154,52 +148,4 @@ function givenDeal() {
     say("The rules in that link cannot be read, so check them under More settings.");
     return { deal, preset, rules: {} };
   }
-}
-
-/**
- * @param {HTMLElement} section
- * @param {AbortSignal} signal
- */
-function listUnfinished(section, signal) {
-  const token = savedToken();
-  if (!token) return;
-  const socket = new Socket({
-    token,
-    onUpdate: async (update) => {
-      // Once welcomed, the socket stays open for the operator's notices.
-      if (update.type === "error") {
-        socket.close();
-        explainLockout(update);
-      }
-      if (update.type !== "welcome") return;
-      if (update.name) showOwnName(update.name);
-      const asked = update.seats
-        .slice(0, MOST_GAMES_LISTED)
-        .map((id) => api("GET", `/api/races/${id}?live=true`));
-      const games = (await Promise.allSettled(asked)).filter((game) => game.status === "fulfilled");
-      fill(
-        section,
-        games.map((game) => unfinishedGame(game.value, update.player)),
-      );
-    },
-  });
-  signal.addEventListener("abort", () => socket.close());
-}
-
-/**
- * @param {Snapshot} snapshot
- * @param {string | null} me
- */
-function unfinishedGame({ race, progress }, me) {
-  if (race.phase === "ended" || race.phase === "cancelled" || race.tournament) return null;
-  const up = progress.find((row) => row.id === me)?.foundation ?? 0;
-  const solo = race.source ? "the daily deal" : "your game";
-  const state = race.phase === "lobby" ? "lobby" : `${plural(up, "card")} up`;
-  return h(
-    "a",
-    { href: pathOf(race.race) },
-    icon("play"),
-    h("b", {}, race.settings.seats === 1 ? `Continue ${solo}` : "Back to your race"),
-    h("small", {}, `${rulesInBrief(race.settings.rules)} · ${state}`),
-  );
 }

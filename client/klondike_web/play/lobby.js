@@ -1,10 +1,11 @@
 /** `<klondike-lobby>`: the invitation, who has come, the rules, and saying ready. */
 
 import { explain } from "../common/api.js";
-import { h, playerName, redraw, setText } from "../common/dom.js";
+import { h, playerName, redraw, sentenceList, setText } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { noticeBar } from "../common/notice.js";
 import {
+  SUPPLIED_DEAL,
   audienceInWords,
   plural,
   presetTitle,
@@ -19,7 +20,7 @@ import { levelName, offer, typicalTime } from "./offer.js";
 import { playerHeader } from "./player-header.js";
 import { reactionButtons } from "./reactions.js";
 import { gameNumber, seriesScore } from "./series.js";
-import { copyBox } from "./sharing.js";
+import { localOnlyWarning, sendBox } from "./sharing.js";
 import { sound } from "./sounds.js";
 
 /** @import {Options, RaceUpdate, Racer} from "../common/protocol.js" */
@@ -106,13 +107,7 @@ export class Lobby extends HTMLElement {
     );
     redraw(this.#rules, settings, () => [
       h("h2", {}, "Rules"),
-      h(
-        "ul",
-        { class: "sentences" },
-        [...raceInWords(settings), ...rulesInWords(settings.rules)].map((words) =>
-          h("li", {}, words),
-        ),
-      ),
+      sentenceList([...raceInWords(settings), ...rulesInWords(settings.rules)]),
     ]);
     redraw(this.#audience, [settings, hosting, someoneReady, casterLink(race)], () =>
       audience(race, hosting, () => this.draw()),
@@ -238,9 +233,7 @@ export class Lobby extends HTMLElement {
     const hosting = host === race.me;
     // Whatever could make the race unequal stands beside the button, where it cannot be missed.
     const cautions = [
-      ...(settings.deal === "supplied"
-        ? ["The host chose this deal, and may know every card."]
-        : []),
+      ...(settings.deal === "supplied" ? [SUPPLIED_DEAL] : []),
       ...audienceInWords(settings).slice(settings.spectators === "sealed" ? 1 : 0),
     ];
     return [
@@ -254,7 +247,6 @@ export class Lobby extends HTMLElement {
       h(
         "div",
         { class: "buttons" },
-
         hosting && players.length > 1 && button("large", "Start now", () => race.ask("start")),
         button(
           ready ? "large" : "primary large",
@@ -281,12 +273,12 @@ function invitation({ race, url, series, local_only: localOnly }) {
   const code = series.id;
   return [
     h("h2", {}, "Invite"),
-    copyBox("invitation link", url, "gold"),
+    sendBox("invitation link", url),
     h(
       "p",
       {},
       h("b", { class: "code" }, h("span", {}, code.slice(0, 4)), h("span", {}, code.slice(4))),
-      h("small", {}, "The code, for the home page"),
+      h("small", {}, "Type it on the home page"),
     ),
     h("img", {
       src: `/api/races/${race}/qr.svg`,
@@ -294,12 +286,7 @@ function invitation({ race, url, series, local_only: localOnly }) {
       width: 128,
       height: 128,
     }),
-    localOnly &&
-      warning(
-        "Nobody else can join: this link works only on this computer. To invite others, start the server with ",
-        h("code", {}, "--lan"),
-        ".",
-      ),
+    localOnly && localOnlyWarning("To invite others"),
   ];
 }
 

@@ -11,11 +11,19 @@ export function go(path, { replace, ...intent } = {}) {
 }
 
 /**
+ * The code that all the races on one link share.
+ * @param {string} race
+ */
+export function codeOf(race) {
+  return race.split("-")[0];
+}
+
+/**
  * The lasting link of a race, on the address that this page was opened at.
  * @param {string} race
  */
 export function pathOf(race) {
-  return `/r/${race.split("-")[0]}`;
+  return `/r/${codeOf(race)}`;
 }
 
 /** Follow this page's own links in place. */

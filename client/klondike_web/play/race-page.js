@@ -40,7 +40,7 @@ const DETAILS = {
 export async function showRace(root, code, intent, signal) {
   const again = () =>
     signal.aborted || dispatchEvent(new PopStateEvent("popstate", { state: intent }));
-  fill(root, h("main", { class: "arriving felt" }, h("h1", {}, "Taking your seat…")));
+  fill(root, h("main", { class: "loading felt" }, h("h1", {}, "Taking your seat…")));
   let race = code;
 
   /** @param {{code: string, message: string}} fault */

@@ -1,6 +1,6 @@
 /** The result: who placed where and why, the running score, and what to do next. */
 
-import { h, playerName } from "../common/dom.js";
+import { h, phrases, playerName } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { recall } from "../common/storage.js";
 import {
@@ -260,8 +260,8 @@ function standingRow(race, standings, standing) {
       "div",
       {},
       level || tournament ? playerName({ ...standing, level }) : profileLink(standing),
-      h("p", {}, whyPlaced(standings, standings.indexOf(standing))),
-      h("small", { class: "figures" }, figures.join(" · ")),
+      h("p", {}, whyPlaced(standings, standings.indexOf(standing), race.me)),
+      h("small", { class: "figures" }, phrases(figures.join(" · "))),
     ),
   );
 }

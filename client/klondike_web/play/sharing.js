@@ -1,7 +1,8 @@
-/** Links to copy. */
+/** Links to copy and to send. */
 
 import { h, setText } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { warning } from "./dialogs.js";
 import { say } from "./notices.js";
 
 const COPIED_MS = 2000;
@@ -35,6 +36,35 @@ export function copyBox(label, url, look = "") {
     onclick,
   };
   return h("div", { class: "copy-box" }, input, h("button", button, icon("copy"), words));
+}
+
+/**
+ * A link meant for a friend. On a phone it also opens the system's own ways to send it.
+ * @param {string} label
+ * @param {string} url
+ */
+export function sendBox(label, url) {
+  // Plain HTTP has no navigator.share.
+  if (!("share" in navigator && matchMedia("(pointer: coarse)").matches))
+    return copyBox(label, url, "gold");
+  const onclick = () =>
+    navigator.share({ text: "Race me at solitaire!", url }).catch((error) => {
+      if (error.name !== "AbortError") say(`The ${label} could not be sent. Copy it instead.`);
+    });
+  const button = { class: "button gold", "aria-label": `Send the ${label}`, onclick };
+  const box = copyBox(label, url);
+  box.classList.add("send-box");
+  box.append(h("button", button, icon("send"), "Send"));
+  return box;
+}
+
+/** @param {string} purpose Such as `To invite others`. */
+export function localOnlyWarning(purpose) {
+  return warning(
+    `This link works only on this computer. ${purpose}, start the server with `,
+    h("code", {}, "--lan"),
+    ".",
+  );
 }
 
 /** @param {HTMLInputElement} input */

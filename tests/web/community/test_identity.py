@@ -10,6 +10,14 @@ def title(player):
     return player.page.get_by_role("heading", level=1)
 
 
+async def test_a_page_says_that_it_is_loading_before_any_script_has_come(open_page, server):
+    page = await open_page()
+    await page.route("**/*.js", lambda route: route.abort())
+    for path in ("/me", "/"):
+        await page.goto(server.url + path)
+        await expect(page.get_by_text("Loading Klondike Race")).to_be_visible()
+
+
 async def test_a_link_signs_in_a_second_device_once_and_the_first_can_sign_it_out(
     site, visit, audit
 ):

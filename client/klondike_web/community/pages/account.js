@@ -9,9 +9,9 @@ import { askFirst, openDialog, warning } from "../../play/dialogs.js";
 import { adopt, forgetPlayer, myName, signedIn, whoAmI } from "../../play/identity.js";
 import { say } from "../../play/notices.js";
 import { offer } from "../../play/offer.js";
-import { copyBox } from "../../play/sharing.js";
+import { copyBox, localOnlyWarning } from "../../play/sharing.js";
 import { report, requestButton } from "../parts.js";
-import { columns, note, sheet, showPage } from "./frame.js";
+import { columns, note, sheet, showMessage, showPage } from "./frame.js";
 import { nameSheet } from "./naming.js";
 import { keyForm } from "./sign-in.js";
 
@@ -157,12 +157,7 @@ async function linkDevice() {
     qrCode(url, "The sign-in link as a QR code").image,
     copyBox("sign-in link", url),
     note("It works once, for whoever opens it first. Time left: ", left),
-    localOnly &&
-      warning(
-        "This link works only on this computer. For other devices, start the server with ",
-        h("code", {}, "--lan"),
-        ".",
-      ),
+    localOnly && localOnlyWarning("For other devices"),
   );
   const dialog = openDialog("Add a device", body);
   const expiry = Date.now() + seconds * 1000;
@@ -216,14 +211,10 @@ async function erase() {
   if (!(await meOrBanned())) throw new ApiError("no_token", "This device has no player to delete.");
   await signedIn("DELETE", "/api/players/me");
   forgetPlayer();
-  showPage(
-    { title: "Your player is deleted", narrow: true },
-    h(
-      "div",
-      { class: "panel sheet" },
-      h("p", {}, "Thank you for playing. If you race here again, it will be as a new guest."),
-      h("div", { class: "buttons" }, h("a", { class: "button", href: "/" }, "Home")),
-    ),
+  showMessage(
+    { title: "Your player is deleted" },
+    h("p", {}, "Thank you for playing. If you race here again, it will be as a new guest."),
+    h("div", { class: "buttons" }, h("a", { class: "button", href: "/" }, "Home")),
   );
 }
 

@@ -8,7 +8,16 @@ import { askFirst, warning } from "../../play/dialogs.js";
 import { say } from "../../play/notices.js";
 import { profileLink, report, requestButton } from "../parts.js";
 import { dateInWords } from "./days.js";
-import { lineForm, note, pagedRows, row, sheet, showPage, takeFragment } from "./frame.js";
+import {
+  lineForm,
+  note,
+  pagedRows,
+  row,
+  sheet,
+  showMessage,
+  showPage,
+  takeFragment,
+} from "./frame.js";
 
 /** @import {RaceUpdate} from "../../common/protocol.js" */
 /** @import {Person} from "../protocol.js" */
@@ -29,20 +38,16 @@ export async function open() {
 
 /** @param {string} [refusal] */
 function askForKey(refusal) {
-  showPage(
-    { title: "Operator", narrow: true },
-    h(
-      "div",
-      { class: "panel sheet" },
-      refusal && warning(refusal),
-      lineForm("Admin key", { type: "password", placeholder: "Admin key" }, "Unlock", (text) =>
-        unlock(text.replace(/^.*#/, "")),
-      ),
-      note(
-        "The server shows the key when it first starts. If it is lost, ",
-        h("code", {}, "klondike-server --reset-admin-key"),
-        " makes a new one.",
-      ),
+  showMessage(
+    { title: "Operator" },
+    refusal && warning(refusal),
+    lineForm("Admin key", { type: "password", placeholder: "Admin key" }, "Unlock", (text) =>
+      unlock(text.replace(/^.*#/, "")),
+    ),
+    note(
+      "The server shows the key when it first starts. If it is lost, ",
+      h("code", {}, "klondike-server --reset-admin-key"),
+      " makes a new one.",
     ),
   );
 }

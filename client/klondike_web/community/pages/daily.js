@@ -1,6 +1,6 @@
 /** `/daily` and `/daily/DAY`: one deal a day for everyone. */
 
-import { h, setText } from "../../common/dom.js";
+import { h, sentenceList, setText } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { clock, duration, outcomeInWords, plural, presetTitle } from "../../common/words.js";
 import { lookUp, signedIn } from "../../play/identity.js";
@@ -147,16 +147,5 @@ function howItWorks({ today }) {
     "Only your first attempt counts. Win it to keep your streak going.",
     "It is casual: a second guest could scout the cards, so it gives no rating or best time.",
   ];
-  return (
-    today &&
-    sheet(
-      "How it works",
-      "bulb",
-      h(
-        "ul",
-        { class: "sentences" },
-        sentences.map((words) => h("li", {}, words)),
-      ),
-    )
-  );
+  return today && sheet("How it works", "bulb", sentenceList(sentences));
 }

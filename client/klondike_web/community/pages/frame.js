@@ -37,7 +37,7 @@ export function showPage({ title, heading = title, intro = [], aside, narrow }, 
     return h("a", { class: "button quiet small", href, "aria-current": current }, words);
   });
   const h1 = h("h1", { tabindex: -1 }, heading);
-  const again = root.hasChildNodes();
+  const again = root.querySelector("h1") !== null;
   root.classList.toggle("narrow", Boolean(narrow));
   fill(
     root,
@@ -50,6 +50,15 @@ export function showPage({ title, heading = title, intro = [], aside, narrow }, 
     h("main", { class: "sheets" }, ...content),
   );
   if (again) h1.focus();
+}
+
+/**
+ * A narrow page of one panel.
+ * @param {Parameters<typeof showPage>[0]} page
+ * @param {Child[]} content
+ */
+export function showMessage(page, ...content) {
+  showPage({ ...page, narrow: true }, h("div", { class: "panel sheet" }, content));
 }
 
 /** @type {Record<string, string>} */
@@ -77,15 +86,7 @@ export function showFault(error) {
     ways: missing ? [] : [retry],
   };
   const home = h("a", { class: "button", href: "/" }, "Home");
-  showPage(
-    { title, narrow: true },
-    h(
-      "div",
-      { class: "panel sheet" },
-      h("p", {}, detail),
-      h("div", { class: "buttons" }, ways, home),
-    ),
-  );
+  showMessage({ title }, h("p", {}, detail), h("div", { class: "buttons" }, ways, home));
 }
 
 /**

@@ -1,11 +1,11 @@
 /** `/g/ID`: the challenge of a recorded game, and how those who took it up compare. */
 
-import { h, playerName } from "../../common/dom.js";
+import { h, playerName, sentenceList } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { clock, outcomeInWords, plural, presetTitle, rulesInWords } from "../../common/words.js";
 import { lookUp, myName, rename, signedIn, whoAmI } from "../../play/identity.js";
 import { pathOf } from "../../play/navigation.js";
-import { copyBox } from "../../play/sharing.js";
+import { sendBox } from "../../play/sharing.js";
 import { RATED_PRESETS, profileLink, requestButton } from "../parts.js";
 import { achievement, columns, replayLink, row, rows, sheet, showPage, tally } from "./frame.js";
 import { nameSheet } from "./naming.js";
@@ -47,7 +47,7 @@ export async function open(id) {
               {},
               "Send this link. Friends race your recorded game whenever they like, and the results appear here.",
             ),
-            copyBox("challenge link", ghost.url, "gold"),
+            sendBox("challenge link", ghost.url),
           ]
         : [
             h("p", {}, "You get the same deal, and race their recorded game move for move."),
@@ -180,13 +180,5 @@ function rules(ghost) {
     ...rulesInWords(ghost.rules),
     "It is casual: a second guest could scout the cards, so it gives no rating or best time.",
   ];
-  return sheet(
-    `${presetTitle(ghost.preset)} rules`,
-    "card",
-    h(
-      "ul",
-      { class: "sentences" },
-      sentences.map((words) => h("li", {}, words)),
-    ),
-  );
+  return sheet(`${presetTitle(ghost.preset)} rules`, "card", sentenceList(sentences));
 }

@@ -1,6 +1,6 @@
 /** One game of a player's history. */
 
-import { h } from "../../common/dom.js";
+import { h, phrases } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
 import { clock, ordinal, plural, presetTitle } from "../../common/words.js";
 import { profileLink, ratingChange } from "../parts.js";
@@ -27,7 +27,7 @@ export function historyRow(game) {
       alone ? icon(won ? "check" : "flag") : game.dead_heat ? "Tie" : ordinal(game.place),
     ),
     title: occasion(game),
-    detail: facts.map((fact) => fact.replaceAll(" ", "\u00a0")).join(" · "),
+    detail: phrases(facts.join(" · ")),
     value: unrated
       ? h("span", { class: "badge" }, unrated)
       : game.rating && ratingChange(game.rating),

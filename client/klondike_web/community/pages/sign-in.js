@@ -5,7 +5,7 @@ import { h, playerName } from "../../common/dom.js";
 import { warning } from "../../play/dialogs.js";
 import { adopt, whoAmI } from "../../play/identity.js";
 import { lockout } from "../lockout.js";
-import { lineForm, note, showPage, takeFragment } from "./frame.js";
+import { lineForm, note, showMessage, takeFragment } from "./frame.js";
 
 /** @import {Me} from "../protocol.js" */
 
@@ -25,20 +25,16 @@ export function keyForm() {
 
 /** @param {unknown} [error] Why the last key did not work. */
 function askForKey(error) {
-  showPage(
-    { title: "Sign in", narrow: true, intro: [h("p", {}, "Bring your player to this device.")] },
-    h(
-      "div",
-      { class: "panel sheet" },
-      error !== undefined && warning(explain(error)),
-      keyForm(),
-      note(
-        "No key? On a device where you are signed in, open ",
-        h("b", {}, "You"),
-        " and choose ",
-        h("b", {}, "Add a device"),
-        " for a link that works once.",
-      ),
+  showMessage(
+    { title: "Sign in", intro: [h("p", {}, "Bring your player to this device.")] },
+    error !== undefined && warning(explain(error)),
+    keyForm(),
+    note(
+      "No key? On a device where you are signed in, open ",
+      h("b", {}, "You"),
+      " and choose ",
+      h("b", {}, "Add a device"),
+      " for a link that works once.",
     ),
   );
 }
@@ -63,30 +59,26 @@ function askToReplace(present, key) {
     replace.disabled = true;
     redeem(key).catch(askForKey);
   });
-  showPage(
-    { title: "Replace this device’s player?", narrow: true },
+  showMessage(
+    { title: "Replace this device’s player?" },
+    h(
+      "p",
+      {},
+      "This device plays as ",
+      h("b", {}, playerName(present)),
+      ". Signing in puts another player in their place.",
+    ),
+    present.lasting
+      ? note("Their recovery key brings them back.")
+      : warning(
+          "They have no recovery key, so unless another device has them, their results are lost to you. ",
+          h("a", { href: "/me", target: "_blank" }, "Make a key first"),
+        ),
     h(
       "div",
-      { class: "panel sheet" },
-      h(
-        "p",
-        {},
-        "This device plays as ",
-        h("b", {}, playerName(present)),
-        ". Signing in puts another player in their place.",
-      ),
-      present.lasting
-        ? note("Their recovery key brings them back.")
-        : warning(
-            "They have no recovery key, so unless another device has them, their results are lost to you. ",
-            h("a", { href: "/me", target: "_blank" }, "Make a key first"),
-          ),
-      h(
-        "div",
-        { class: "buttons" },
-        replace,
-        h("a", { class: "button", href: "/me" }, "Keep this player"),
-      ),
+      { class: "buttons" },
+      replace,
+      h("a", { class: "button", href: "/me" }, "Keep this player"),
     ),
   );
 }
@@ -95,18 +87,14 @@ function askToReplace(present, key) {
 async function redeem(key) {
   const player = await api("POST", "/api/sign-in", { body: { key } });
   adopt(player);
-  showPage(
-    { title: "Signed in", heading: ["Welcome, ", h("bdi", {}, player.name)], narrow: true },
+  showMessage(
+    { title: "Signed in", heading: ["Welcome, ", h("bdi", {}, player.name)] },
+    h("p", {}, "This device is signed in. Your ratings, streak and history are all here."),
     h(
       "div",
-      { class: "panel sheet" },
-      h("p", {}, "This device is signed in. Your ratings, streak and history are all here."),
-      h(
-        "div",
-        { class: "buttons" },
-        h("a", { class: "button primary", href: "/" }, "Play"),
-        h("a", { class: "button", href: `/p/${player.id}` }, "Your profile"),
-      ),
+      { class: "buttons" },
+      h("a", { class: "button primary", href: "/" }, "Play"),
+      h("a", { class: "button", href: `/p/${player.id}` }, "Your profile"),
     ),
   );
 }

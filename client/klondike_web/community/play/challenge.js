@@ -2,9 +2,9 @@
 
 import { h } from "../../common/dom.js";
 import { qrCode } from "../../common/qr.js";
-import { openDialog, warning } from "../../play/dialogs.js";
+import { openDialog } from "../../play/dialogs.js";
 import { signedIn } from "../../play/identity.js";
-import { copyBox } from "../../play/sharing.js";
+import { localOnlyWarning, sendBox } from "../../play/sharing.js";
 import { requestButton } from "../parts.js";
 
 /** @import {RaceUpdate} from "../../common/protocol.js" */
@@ -23,13 +23,9 @@ export function challengeButton({ race, local_only: localOnly }) {
           {},
           "Send this link. They get the same deal, and race your ghost whenever they like. It is casual: no ratings change.",
         ),
-        copyBox("challenge link", url, "gold"),
+        sendBox("challenge link", url),
         localOnly
-          ? warning(
-              "This link works only on this computer. To share it, start the server with ",
-              h("code", {}, "--lan"),
-              ".",
-            )
+          ? localOnlyWarning("To share it")
           : qrCode(url, "The challenge link as a QR code").image,
       ),
       h("footer", {}, h("a", { class: "button", href: `/g/${id}` }, "See who has raced it")),

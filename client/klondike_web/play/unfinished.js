@@ -1,0 +1,63 @@
+/** The home page's list of the games that a player can go back to. */
+
+import { api } from "../common/api.js";
+import { fill, h, phrases } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { Socket } from "../common/socket.js";
+import { plural, rulesInBrief } from "../common/words.js";
+import { explainLockout } from "../community/lockout.js";
+import { savedToken } from "./identity.js";
+import { pathOf } from "./navigation.js";
+import { showOwnName } from "./player-header.js";
+
+/** @import {Snapshot} from "../common/protocol.js" */
+
+const MOST_GAMES_LISTED = 4;
+
+/**
+ * @param {HTMLElement} section
+ * @param {AbortSignal} signal
+ */
+export function listUnfinished(section, signal) {
+  const token = savedToken();
+  if (!token) return;
+  const socket = new Socket({
+    token,
+    onUpdate: async (update) => {
+      // Once welcomed, the socket stays open for the operator's notices.
+      if (update.type === "error") {
+        socket.close();
+        explainLockout(update);
+      }
+      if (update.type !== "welcome") return;
+      if (update.name) showOwnName(update.name);
+      const asked = update.seats
+        .slice(0, MOST_GAMES_LISTED)
+        .map((id) => api("GET", `/api/races/${id}?live=true`));
+      const games = (await Promise.allSettled(asked)).filter((game) => game.status === "fulfilled");
+      fill(
+        section,
+        games.map((game) => unfinishedGame(game.value, update.player)),
+      );
+    },
+  });
+  signal.addEventListener("abort", () => socket.close());
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {string | null} me
+ */
+function unfinishedGame({ race, progress }, me) {
+  if (race.phase === "ended" || race.phase === "cancelled" || race.tournament) return null;
+  const up = progress.find((row) => row.id === me)?.foundation ?? 0;
+  const solo = race.source ? "the daily deal" : "your game";
+  const state = race.phase === "lobby" ? "lobby" : `${plural(up, "card")} up`;
+  return h(
+    "a",
+    { href: pathOf(race.race), class: race.ends_at !== null && "urgent" },
+    icon("play"),
+    h("b", {}, race.settings.seats === 1 ? `Continue ${solo}` : "Back to your race"),
+    h("small", {}, phrases(`${rulesInBrief(race.settings.rules)} · ${state}`)),
+  );
+}
