@@ -1,62 +1,17 @@
-/** What surrounds the public page and the desk: the masthead, the invitation and the way in. */
+/** What surrounds the public page and the desk: the masthead and the invitation. */
 
-import { ApiError } from "../common/api.js";
 import { fill, h, redraw } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
 import { noticeBar } from "../common/notice.js";
 import { warning } from "../play/dialogs.js";
 import { copyBox } from "../play/sharing.js";
-import { lookUp } from "./arrival.js";
 import { timeBefore, timeLeft } from "./gauges.js";
 import { dateInWords, factsOf, progressInWords, spaced, timeOfDay } from "./words.js";
 
 /** @import {Child} from "../common/dom.js" */
 /** @import {Follower} from "./follower.js" */
 /** @import {Tournament} from "./tournament.js" */
-
-/**
- * Fill the page with the reason that it has nothing else to show.
- * @param {HTMLElement} root
- * @param {string} title
- * @param {string} words
- * @param {Child[]} ways
- */
-export function deadEnd(root, title, words, ...ways) {
-  fill(
-    root,
-    siteHeader(),
-    h(
-      "main",
-      { class: "dead-end panel" },
-      h("h1", {}, title),
-      h("p", { class: "muted", role: "status" }, words),
-      h("div", { class: "buttons" }, ways, h("a", { class: "button", href: "/" }, "Home")),
-    ),
-  );
-}
-
-/**
- * @param {HTMLElement} root
- * @param {ApiError} [error] What stood in the way.
- */
-export function connecting(root, error) {
-  const why = error?.code === "too_many" ? error.message : "The server cannot be reached.";
-  deadEnd(root, "Connecting…", `${why} This page keeps trying.`);
-}
-
-/**
- * The tournament of a code, or null once the page says why there is none.
- * @param {HTMLElement} root
- * @param {string} code
- */
-export async function arrive(root, code) {
-  const found = await lookUp(code, (error) => connecting(root, error));
-  if (!(found instanceof ApiError)) return found;
-  const create = h("a", { class: "button primary", href: "/t" }, "Run a tournament");
-  deadEnd(root, "There is no such tournament", "Check the link or the code.", create);
-  return null;
-}
 
 export class Frame {
   #masthead = h("div", { class: "masthead felt" });

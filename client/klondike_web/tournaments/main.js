@@ -1,7 +1,15 @@
 /** Which page an address under /t means. */
 
+import { api } from "../common/api.js";
 import { h } from "../common/dom.js";
 import "../common/preferences.js";
+import { DeadEnd, arrive, persist } from "./arrival.js";
+import { Tournament } from "./tournament.js";
+
+/**
+ * @template Open
+ * @typedef {{styles: string[], load: () => Promise<{open: Open}>}} Page
+ */
 
 const FORMS = ["play/dialogs", "play/notices", "tournaments/page"];
 const SHEETS = ["gauges", "sheets/sheets", "sheets/bracket", "sheets/podium"].map(
@@ -11,16 +19,19 @@ const CARDS = ["cards/deck", "board/board"];
 const TABLE = ["lobby", "table", "rivals", "controls", "result", "review"].map(
   (name) => `play/${name}`,
 );
-const STANDS = ["track", "table", "arena", "replay/replay", "watch/watch"].map(
+const STANDS = ["track", "table", "graph", "ticker", "arena", "replay/replay", "watch/watch"].map(
   (name) => `spectate/${name}`,
 );
 
-/** The table and the spectators' screen use the same class names, so no page links both. */
+const CREATION = {
+  styles: [...FORMS, "tournaments/create/create"],
+  load: () => import("./create/page.js"),
+};
+/**
+ * The table and the spectators' screen use the same class names, so no page links both.
+ * @type {Record<string, Page<(tournament: Tournament) => unknown>>}
+ */
 const PAGES = {
-  create: {
-    styles: [...FORMS, "tournaments/create/create"],
-    load: () => import("./create/page.js"),
-  },
   player: {
     styles: [...FORMS, ...SHEETS, ...CARDS, ...TABLE, "tournaments/player/player"],
     load: () => import("./player/page.js"),
@@ -46,16 +57,45 @@ const PAGES = {
 
 /** @param {string} name */
 function linkStyle(name) {
-  return new Promise((settled) => {
-    const href = `/static/${name}.css`;
-    document.head.append(h("link", { rel: "stylesheet", href, onload: settled, onerror: settled }));
+  return new Promise((onload, onerror) => {
+    // Beside this module it has the edition in its address, and so may be cached for good.
+    const { href } = new URL(`../${name}.css`, import.meta.url);
+    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
   });
 }
 
-const [, , code = "", part] = location.pathname.split("/");
-const named = part === "desk" || part === "cast" || part === "projector" ? part : "player";
-const page = PAGES[code ? named : "create"];
-const [{ open }] = await Promise.all([page.load(), ...page.styles.map(linkStyle)]);
+/**
+ * @template Open
+ * @param {Page<Open>} page
+ */
+async function fetchPage({ styles, load }) {
+  const [module] = await Promise.all([load(), ...styles.map(linkStyle)]).catch((error) => {
+    reportError(error);
+    throw new DeadEnd("This page did not load", "Check your connection, and reload.");
+  });
+  return module;
+}
+
+/** @param {string} code */
+function lookUp(code) {
+  return persist(
+    async () => new Tournament(await api("GET", `/api/tournaments/${code}`)),
+    () =>
+      new DeadEnd("There is no such tournament", "Check the link or the code.", [
+        "Run a tournament",
+        "/t",
+      ]),
+  );
+}
+
 // Keys and tokens come in the fragment, and another link to this page changes only that.
 addEventListener("hashchange", () => location.reload());
-open(code);
+arrive(async () => {
+  const [, , code, part] = location.pathname.split("/");
+  if (!code) return (await fetchPage(CREATION)).open();
+  const named = part === "desk" || part === "cast" || part === "projector" ? part : "player";
+  const [page, tournament] = [fetchPage(PAGES[named]), lookUp(code)];
+  // A look-up that is still trying would write over the news that the page did not load.
+  await Promise.allSettled([page, tournament]);
+  return (await page).open(await tournament);
+});

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from tests.support.browser import PHONE
 from tests.support.deals import QUICK_WIN
 from tests.web.player import READY
-from tests.web.tournaments.visitor import ACE_UP, isolated, personal, win
+from tests.web.tournaments.visitor import ACE_UP, STYLES, isolated, personal, win
 
 COUNT_NOTES = """
 window.notes = 0;
@@ -169,3 +169,16 @@ async def test_entering_holds_when_the_news_of_it_is_slower_than_the_welcome(cre
     for page_end, frame in held:
         page_end.send(frame)
     await north.is_told("You are in")
+
+
+async def test_a_page_says_that_it_is_loading_and_then_why_it_cannot_open(open_page, site):
+    page, held = await open_page(), asyncio.Queue()
+    await page.route("**/api/tournaments/*", lambda route: held.put_nowait(route))
+    await page.goto(f"{site.url}/t/nothere2")
+    lookup = await held.get()
+    await expect(page.get_by_role("heading")).to_have_text("Loading…")
+    await lookup.abort()
+    await expect(page.get_by_role("heading")).to_have_text("Connecting…")
+    await (await held.get()).continue_()
+    await expect(page.get_by_role("heading")).to_have_text("There is no such tournament")
+    assert [href for href in await page.evaluate(STYLES) if "/static/@" not in href] == []

@@ -1,10 +1,10 @@
-"""The projector, and the caster's page."""
+"""The projector, the caster's page, and the other screens that show an event."""
 
 import json
 
 from playwright.async_api import expect
 
-from tests.web.tournaments.visitor import ACE_UP, desk_of, win
+from tests.web.tournaments.visitor import ACE_UP, STYLES, desk_of, win
 
 CLIPPED = """() =>
 [...document.querySelectorAll(".standing-roll li, footer img")].filter((part) => {
@@ -18,7 +18,9 @@ async def test_the_projector_fits_24_standings_and_pages_through_more(create, vi
     await event.act("add", entrants=[{"name": f"Player {n}"} for n in range(1, 31)])
     room = await visit("/t")
     page = room.page
-    await page.clock.install()
+    # The pages turn by the clock, which a slow machine must not run on.
+    await page.clock.install(time=0)
+    await page.clock.pause_at(3600)
     await page.goto(f"/t/{event.id}/projector")
     await expect(page.locator(".feature strong")).to_have_text(f"{event.id[:4]} {event.id[4:]}")
     await event.act("start")
@@ -29,9 +31,10 @@ async def test_the_projector_fits_24_standings_and_pages_through_more(create, vi
         await page.set_viewport_size({"width": width, "height": height})
         await expect(names).to_have_count(24)
         assert await page.evaluate(CLIPPED) == 0
-    await room.is_presentable()
     await page.clock.fast_forward(7000)
     await expect(names).to_have_text([f"Player {n}" for n in range(25, 31)])
+    await page.clock.resume()
+    await room.is_presentable()
 
 
 async def test_the_projector_shows_cards_only_in_the_replay_between_rounds(create, visit, site):
@@ -84,8 +87,22 @@ async def test_a_caster_is_warned_and_then_sees_the_top_match_or_the_one_picked(
     await event.begin("BC")
     await page.get_by_role("button", pressed=False, name="Semi-final").click()
     await expect(boards).to_have_text(["B", "C"])
+    styles = await page.evaluate(STYLES)
     await caster.is_presentable()
 
     await page.goto(overlay)
     await expect(page.get_by_role("heading")).to_have_text("Semi-final")
     await expect(boards).to_have_count(2)
+    await page.goto("/watch")
+    assert set(await page.evaluate(STYLES)) <= set(styles)
+
+
+async def test_losing_the_connection_leaves_a_watched_race_where_it_is(create, visit, relay):
+    event = await create("AB", format="single")
+    await event.act("start")
+    race = (await event.begin("AB"))["race"]
+    page = (await visit(f"/watch/{race}", url=relay.url)).page
+    before = await page.locator(".arena").bounding_box()
+    relay.cut()
+    await expect(page.get_by_text("The connection is lost")).to_be_in_viewport()
+    assert await page.locator(".arena").bounding_box() == before

@@ -15,11 +15,13 @@ const RECAP_MS = 45_000;
 /** How long a result stays up before the featured race may move on. */
 const LINGER_MS = 6000;
 const RETRY_MS = 2000;
+export const CONNECTION_LOST = "The connection is lost. Reconnecting…";
 
 export class Screen {
   #banner = h("p", { class: "warning banner", role: "status" });
   #body = h("div");
-  element = h("div", {}, this.#banner, this.#body);
+  #news = h("div", { class: "floating", role: "status" });
+  element = h("div", {}, this.#banner, this.#body, this.#news);
   /** @type {ReplayViewer | null} */
   #replay = null;
   #replayAsked = false;
@@ -80,12 +82,12 @@ export class Screen {
 
   #drawBanner() {
     const [{ lost, keyRefusal }, offered] = [this.feed, this.#offered];
-    redraw(this.#banner, [lost, keyRefusal, offered], () => {
-      if (offered)
-        return h("span", {}, "Another race is on. ", h("a", { href: offered }, "Watch it"));
-      return lost
-        ? "The connection is lost. Reconnecting…"
-        : keyRefusal && `${keyRefusal} This is the public view.`;
+    redraw(this.#banner, keyRefusal, () => keyRefusal && `${keyRefusal} This is the public view.`);
+    redraw(this.#news, [lost, offered], () => {
+      const words = offered
+        ? h("span", {}, "Another race is on. ", h("a", { href: offered }, "Watch it"))
+        : lost && CONNECTION_LOST;
+      return words && h("p", { class: "warning" }, words);
     });
   }
 

@@ -1,12 +1,10 @@
 /** `/t/ID/cast#KEY`: the caster's page, which follows the tournament from race to race. */
 
-import { ApiError } from "../../common/api.js";
 import { fill, h, redraw } from "../../common/dom.js";
 import { brand } from "../../common/header.js";
 import { control, placard } from "../../spectate/parts.js";
-import { Screen } from "../../spectate/watch/screen.js";
+import { CONNECTION_LOST, Screen } from "../../spectate/watch/screen.js";
 import { featuredMatch } from "../featured.js";
-import { lookUp } from "../arrival.js";
 import { Follower } from "../follower.js";
 import { keepPainted, timeLeft } from "../gauges.js";
 import { coalesced, linkOut, redrawEach } from "../parts.js";
@@ -19,31 +17,15 @@ import { matchInWords, nameOf, progressInWords } from "../words.js";
 const TICK_MS = 1000;
 const MOST_OFFERED = 64;
 
-/** @param {string} code */
-export async function open(code) {
-  const slot = h("div");
-  const main = document.body.appendChild(h("main", {}, slot));
-  const found = await lookUp(code, () =>
-    fill(slot, placard("Connecting…", "The server cannot be reached.")),
-  );
-  if (found instanceof ApiError)
-    fill(slot, placard("There is no such tournament", "Check the link."));
-  else cast(found, location.hash.slice(1), main, slot);
-}
-
-/**
- * @param {Tournament} tournament
- * @param {string} key
- * @param {HTMLElement} main
- * @param {HTMLElement} slot
- */
-function cast(tournament, key, main, slot) {
+/** @param {Tournament} tournament */
+export function open(tournament) {
+  const key = location.hash.slice(1);
   const header = h("header", { class: "cast-header" });
   const notice = h("p", { class: "warning banner", role: "status" });
   const picker = h("nav", { class: "cast-picker", "aria-label": "Matches" });
-  const interval = h("div");
-  main.before(header);
-  main.prepend(notice, picker);
+  const [slot, interval] = [h("div"), h("div")];
+  const connection = h("div", { class: "floating", role: "status" });
+  document.body.append(header, h("main", {}, notice, picker, slot, connection));
   /** @type {Screen | null} */
   let screen = null;
   /** @type {string | null} The race on screen. */
@@ -81,11 +63,9 @@ function cast(tournament, key, main, slot) {
     const keyless = !key
       ? "This link has no caster key"
       : !state.caster && "The caster link has been revoked";
-    redraw(notice, [keyless, follower.lost], () =>
-      follower.lost && !screen
-        ? "The connection is lost. Reconnecting…"
-        : keyless && `${keyless}, so this is the public view.`,
-    );
+    redraw(notice, keyless, () => keyless && `${keyless}, so this is the public view.`);
+    const lost = follower.lost && !screen;
+    redraw(connection, lost, () => lost && h("p", { class: "warning" }, CONNECTION_LOST));
     const games = tournament.live.slice(0, MOST_OFFERED).map((match) => ({
       id: String(match.race),
       words: matchInWords(tournament, match) + (match.state === "called" ? " (called)" : ""),

@@ -1,6 +1,6 @@
 /** `/t`: a new tournament, from how many will come and how long there is. */
 
-import { ApiError, api, explain } from "../../common/api.js";
+import { api, explain } from "../../common/api.js";
 import { fill, h, redraw, setText } from "../../common/dom.js";
 import { siteHeader } from "../../common/header.js";
 import { noticeBar } from "../../common/notice.js";
@@ -8,8 +8,7 @@ import { plural } from "../../common/words.js";
 import { menu } from "../../play/dialogs.js";
 import { signedIn } from "../../play/identity.js";
 import { offer } from "../../play/offer.js";
-import { persist } from "../arrival.js";
-import { connecting, deadEnd } from "../frame.js";
+import { DeadEnd, persist } from "../arrival.js";
 import { allKept, keep } from "../keyring.js";
 import { button } from "../parts.js";
 import { SettingsForm } from "../settings.js";
@@ -21,18 +20,9 @@ import { FORMATS, formatInBrief, span } from "../words.js";
 const MINUTES = [20, 30, 45, 60, 90, 120, 180, 240, 360, 480];
 
 export async function open() {
-  const root = document.body.appendChild(h("div"));
   document.title = "Run a tournament · Klondike Race";
-  const options = await persist(offer, () => connecting(root));
-  if (options instanceof ApiError) deadEnd(root, "That did not work", options.message);
-  else draw(root, options);
-}
-
-/**
- * @param {HTMLElement} root
- * @param {Options} options
- */
-function draw(root, options) {
+  const options = await persist(offer, ({ message }) => new DeadEnd("That did not work", message));
+  const root = document.body.appendChild(h("div"));
   const words = "Share one link. The server pairs, deals, judges and moves everyone on.";
   const titles = [h("h1", {}, "Run a tournament"), h("p", { class: "particulars" }, words)];
   const yours = remembered();
@@ -247,10 +237,6 @@ function formatTile({ settings, why, fits, worst_seconds, sure_games }, checked,
       recommended && h("span", { class: "badge" }, "Recommended"),
     ),
     h("small", {}, why),
-    h(
-      "span",
-      { class: "figures" },
-      `Up to ${span(worst_seconds)} · ${sure_games}+ games each`,
-    ),
+    h("span", { class: "figures" }, `Up to ${span(worst_seconds)} · ${sure_games}+ games`),
   );
 }

@@ -1,10 +1,10 @@
 /** `/t/ID/desk#KEY`: the organiser's desk. */
 
-import { ApiError, api } from "../../common/api.js";
+import { api } from "../../common/api.js";
 import { h } from "../../common/dom.js";
-import { persist } from "../arrival.js";
+import { DeadEnd, persist } from "../arrival.js";
 import { Follower } from "../follower.js";
-import { Frame, arrive, connecting, deadEnd, drawInvitation } from "../frame.js";
+import { Frame, drawInvitation } from "../frame.js";
 import { keepPainted } from "../gauges.js";
 import { keep, kept } from "../keyring.js";
 import { coalesced, linkOut } from "../parts.js";
@@ -15,38 +15,32 @@ import { Manage } from "./manage.js";
 import { openMatch } from "./match.js";
 import { Organiser } from "./organiser.js";
 
-/** @param {string} code */
-export async function open(code) {
-  const root = document.body.appendChild(h("div", { class: "desk" }));
-  const tournament = await arrive(root, code);
-  if (!tournament) return;
+/** @import {Tournament} from "../tournament.js" */
+
+/** @param {Tournament} tournament */
+export async function open(tournament) {
   const { id } = tournament;
   const key = location.hash.slice(1) || kept(id)?.key;
-  const publicPage = h("a", { class: "button primary", href: `/t/${id}` }, "The public page");
-  if (!key) {
-    const words =
-      "Open the whole desk link, with the key after its #, or ask the organiser for one.";
-    return deadEnd(root, "This desk is locked", words, publicPage);
-  }
+  const locked = (/** @type {string} */ why) =>
+    new DeadEnd("This desk is locked", why, ["The public page", `/t/${id}`]);
+  if (!key)
+    throw locked("Open the whole desk link, with the key after its #, or ask the organiser for one.");
   const unlock = () => api("GET", `/api/tournaments/${id}/desk`, { token: key });
-  const desk = await persist(unlock, () => connecting(root));
-  if (desk instanceof ApiError) {
+  const desk = await persist(unlock, () => {
     if (kept(id)?.key === key) keep(id, { key: undefined });
-    const words =
-      "That key is not an organiser’s, or it has been revoked. Check that the link is whole.";
-    return deadEnd(root, "This desk is locked", words, publicPage);
-  }
+    return locked(
+      "That key is not an organiser’s, or it has been revoked. Check that the link is whole.",
+    );
+  });
   // A co-organiser's link, tried out by the first organiser, must not replace their own key.
   if (desk.number === 0 || !kept(id)?.key) keep(id, { name: tournament.settings.name, key });
   history.replaceState(null, "", `/t/${id}/desk#${key}`);
-  sit(root, new Organiser(tournament, key, desk.number));
+  sit(new Organiser(tournament, key, desk.number));
 }
 
-/**
- * @param {HTMLElement} root
- * @param {Organiser} organiser
- */
-function sit(root, organiser) {
+/** @param {Organiser} organiser */
+function sit(organiser) {
+  const root = document.body.appendChild(h("div", { class: "desk" }));
   const { tournament } = organiser;
   const conduct = new Conduct(organiser);
   const invitation = h("section", { class: "panel stack" });

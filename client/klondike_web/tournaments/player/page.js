@@ -3,7 +3,7 @@
 import { h } from "../../common/dom.js";
 import { say } from "../../play/notices.js";
 import { Follower } from "../follower.js";
-import { Frame, arrive, drawInvitation } from "../frame.js";
+import { Frame, drawInvitation } from "../frame.js";
 import { keepPainted } from "../gauges.js";
 import { keep, kept } from "../keyring.js";
 import { coalesced, linkOut } from "../parts.js";
@@ -13,15 +13,14 @@ import { Entry } from "./entry.js";
 import { OwnCard } from "./own-card.js";
 import { Seat } from "./seat.js";
 
+/** @import {Tournament} from "../tournament.js" */
+
 /** Check-in opens by the calendar, with no word from the server. */
 const TICK_MS = 1000;
 
-/** @param {string} code */
-export async function open(code) {
+/** @param {Tournament} tournament */
+export function open(tournament) {
   const root = document.body.appendChild(h("div", { class: "between-games" }));
-  const found = await arrive(root, code);
-  if (!found) return;
-  const tournament = found;
   const { id } = tournament;
   const changed = coalesced(draw);
   let token = hold(location.hash.slice(1) || history.state?.token || kept(id)?.token);

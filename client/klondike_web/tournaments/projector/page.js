@@ -3,9 +3,7 @@
  * and asks for no boards, so the only cards that it can show are those of a finished game's replay.
  */
 
-import { ApiError } from "../../common/api.js";
 import { fill, h, redraw } from "../../common/dom.js";
-import { lookUp } from "../arrival.js";
 import { Follower } from "../follower.js";
 import { keepPainted, timeBefore, timeLeft } from "../gauges.js";
 import { coalesced, stayAwake } from "../parts.js";
@@ -23,20 +21,9 @@ const ROWS = 12;
 /** An announcement of more characters than this needs smaller print. */
 const LONG_NOTICE = 140;
 
-/** @param {string} code */
-export async function open(code) {
+/** @param {Tournament} tournament */
+export function open(tournament) {
   const root = document.body.appendChild(h("main", { class: "projector felt" }));
-  const say = (/** @type {string} */ words) => fill(root, h("h1", {}, words));
-  const found = await lookUp(code, () => say("Connecting…"));
-  if (found instanceof ApiError) say("There is no such tournament. Check the link.");
-  else project(found, root);
-}
-
-/**
- * @param {Tournament} tournament
- * @param {HTMLElement} root
- */
-function project(tournament, root) {
   const [header, footer] = [h("header"), h("footer")];
   const [titles, clock, join, notice] = [
     h("div"),
