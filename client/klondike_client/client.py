@@ -166,10 +166,6 @@ class Client:
         path = f"/api/tournaments/{tournament}/bot"
         await self._api.call("POST", path, NoneType, token=self.token)
 
-    def socket_link(self, listener: Listener, *, as_spectator: bool = False) -> Link:
-        """Not yet open, and closed with the client. For this package's other listeners."""
-        return Link(self._endpoint, None if as_spectator else self.token, listener)
-
     @property
     def _api(self) -> Api:
         if self._session is None:
@@ -205,9 +201,14 @@ class Client:
     @asynccontextmanager
     async def _brief_link(self, listener: Listener) -> AsyncIterator[Link]:
         """A host need not sit or watch, so these rare requests each get a connection."""
-        link = self.socket_link(listener)
+        link = socket_link(self, listener)
         await link.open()
         try:
             yield link
         finally:
             await link.close()
+
+
+def socket_link(client: Client, listener: Listener, *, as_spectator: bool = False) -> Link:
+    """Not yet open, and closed with the client. It is no method, as a client's are all public."""
+    return Link(client._endpoint, None if as_spectator else client.token, listener)

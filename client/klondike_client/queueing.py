@@ -1,6 +1,6 @@
 """A place in the queue for a quick match."""
 
-from klondike_client.client import Client
+from klondike_client.client import Client, socket_link
 from klondike_client.socket_link import Listener
 from klondike_engine.protocol.requests import Queue
 from klondike_engine.protocol.updates import Matched, Offer, Update
@@ -11,7 +11,7 @@ class Queueing:
         self.offer: Offer | None = None
         """What the server suggests instead, once nobody has turned up for a while."""
         self._race: str | None = None
-        self._link = client.socket_link(Listener(lambda: Queue(preset), self._received))
+        self._link = socket_link(client, Listener(lambda: Queue(preset), self._received))
 
     async def matched(self) -> str:
         """Wait for a rival, and give the race's id. Cancelling this leaves the queue."""

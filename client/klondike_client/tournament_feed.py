@@ -5,7 +5,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from klondike_client.client import Client
+from klondike_client.client import Client, socket_link
 from klondike_client.errors import Refused
 from klondike_client.socket_link import Listener
 from klondike_engine.protocol.requests import Follow
@@ -25,7 +25,7 @@ class TournamentFeed:
         self._entrants: dict[str, EntrantRow] = {}
         self._matches: dict[str, MatchRow] = {}
         listener = Listener(lambda: Follow(tournament), self._received)
-        self._link = client.socket_link(listener, as_spectator=True)
+        self._link = socket_link(client, listener, as_spectator=True)
 
     async def __aenter__(self) -> Self:
         await self._link.open()
