@@ -1,7 +1,20 @@
 from playwright.async_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.deals import race_on
 from tests.web.layouts import OPEN
+
+
+async def test_the_operator_sees_a_race_that_is_running(site, visit, admin_key):
+    host = await site.guest("Runner")
+    race = (await site.create(host, **race_on(OPEN, bots=["easy"], listed=True)))["id"]
+    wire = await site.join(race, host)
+    await wire.send("ready", race=race)
+    await wire.until("board")
+    desk = await visit(f"/admin#{admin_key}")
+    running = desk.page.get_by_role("region", name="Running now")
+    await expect(running.locator("li", has_text=race)).to_contain_text("Runner")
+    await wire.send("stop", race=race)
 
 
 async def test_each_of_the_operators_acts_reaches_a_player_at_the_table(

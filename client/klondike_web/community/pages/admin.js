@@ -59,8 +59,8 @@ async function unlock(key) {
   remember("adminKey", key);
   const [{ notice }, running, ended] = await Promise.all([
     api("GET", "/api/options"),
-    raceList("/api/races", "No listed race is running."),
-    raceList("/api/results", "No listed race has ended."),
+    runningRaces(),
+    endedRaces(),
   ]);
   const lock = () => {
     remember("adminKey", null);
@@ -201,13 +201,20 @@ function raceSheet() {
   );
 }
 
-/**
- * @param {string} path
- * @param {string} whenEmpty
- */
-function raceList(path, whenEmpty) {
-  const draw = (/** @type {{race: RaceUpdate}} */ { race }) => raceRow(race);
-  return pagedRows((query) => api("GET", path + query), draw, whenEmpty);
+function runningRaces() {
+  return pagedRows(
+    (query) => api("GET", `/api/races${query}`),
+    raceRow,
+    "No listed race is running.",
+  );
+}
+
+function endedRaces() {
+  return pagedRows(
+    (query) => api("GET", `/api/results${query}`),
+    (/** @type {{race: RaceUpdate}} */ { race }) => raceRow(race),
+    "No listed race has ended.",
+  );
 }
 
 /**
