@@ -35,7 +35,7 @@ export function follow({ start, rules, history }) {
 }
 
 /**
- * The layout of a board in each of these boxes, for each hand and size of card; if upright, low too.
+ * A board's layout in each of these boxes, for each hand and size of card; if upright, low too.
  * @param {{start: Board, rules: Rules, boxes: [number, number][]}} table
  */
 export function layouts({ start, rules, boxes }) {
