@@ -27,7 +27,7 @@ export function raceClock(feed) {
     return { time: clock(wait + 999), note: "to the start", urgent: wait < URGENT_MS };
   }
   if (phase === "cancelled") return calm(clock(0), "cancelled");
-  if (phase === "ended") return calm(clock(feed.elapsed()), "final");
+  if (phase === "ended") return calm(clock(feed.elapsed()), "ended");
   if (end === null) return calm(clock(feed.elapsed()), "no time limit");
   const left = end - feed.now();
   return {

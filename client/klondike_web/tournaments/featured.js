@@ -1,9 +1,7 @@
 /** Which of a tournament's races is the one to show. */
 
-import { api } from "../common/api.js";
-import { Tournament } from "./tournament.js";
-
 /** @import {Match} from "./protocol.js" */
+/** @import {Tournament} from "./tournament.js" */
 
 /**
  * The match to show: the current one while its game lasts, and then the one that matters most.
@@ -24,16 +22,4 @@ export function featuredMatch(tournament, current) {
   const before = (/** @type {number[]} */ a, /** @type {number[]} */ b) =>
     a.map((value, index) => value - b[index]).find(Boolean) ?? 0;
   return playing.sort((a, b) => before(billing(a), billing(b)))[0] ?? null;
-}
-
-/**
- * As `featuredMatch`, for a page that asks now and then. Null while no game is under way.
- * @param {string} id The tournament's.
- * @param {string | null} current
- * @returns {Promise<{race: string, title: string} | null>}
- */
-export async function featuredRace(id, current) {
-  const update = await api("GET", `/api/tournaments/${encodeURIComponent(id)}`);
-  const match = featuredMatch(new Tournament(update), current);
-  return match?.race ? { race: match.race, title: match.title } : null;
 }

@@ -88,11 +88,13 @@ function paintGauges(follower) {
     ),
   );
   for (const element of gauges) {
-    const row = rows.get(`${element.dataset.race} ${element.dataset.racer}`);
-    const words = !row ? "" : row.status === "won" ? clock(row.time ?? 0) : String(row.foundation);
-    const summary = [words, row?.status, row?.place].join();
+    const { race = "", racer } = element.dataset;
+    const row = rows.get(`${race} ${racer}`);
+    const status = row?.status ?? (follower.counts(race)?.size ? "absent" : "");
+    const words = !row ? status : status === "won" ? clock(row.time ?? 0) : String(row.foundation);
+    const summary = [words, status, row?.place].join();
     if (element.dataset.painted === summary) continue;
-    Object.assign(element.dataset, { painted: summary, status: row?.status ?? "" });
+    Object.assign(element.dataset, { painted: summary, status });
     element.style.setProperty("--up", String((row?.foundation ?? 0) / DECK_SIZE));
     element.title = row ? `${row.foundation} of ${DECK_SIZE} cards up` : "";
     setText(/** @type {Element} */ (element.lastElementChild), words);

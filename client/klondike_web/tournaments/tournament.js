@@ -39,7 +39,10 @@ export class Tournament {
     const merit = (/** @type {Entrant} */ { seed, rating }) =>
       byRating ? -(rating ?? -last) : (seed ?? last);
     this.entrants = [...this.#entrants.values()].sort(
-      (a, b) => (a.place ?? last) - (b.place ?? last) || merit(a) - merit(b),
+      (a, b) =>
+        (a.place ?? last) - (b.place ?? last) ||
+        (b.points ?? 0) - (a.points ?? 0) ||
+        merit(a) - merit(b),
     );
     this.matches = [...this.#matches.values()].sort(
       (a, b) =>
@@ -73,6 +76,16 @@ export class Tournament {
     );
   }
 
+  /** Whether nothing parts the field yet, so that everyone's place is first. */
+  get allLevel() {
+    return !this.over && this.field.every(({ place }) => place === 1);
+  }
+
+  /** Whether a points format has gone on to its knockout. */
+  get cutMade() {
+    return this.matches.some(({ stage }) => stage === "cut");
+  }
+
   /** The matches that belong in a drawn bracket. */
   get tree() {
     return this.matches.filter((match) => this.knockout || match.stage === "cut");
@@ -86,10 +99,12 @@ export class Tournament {
   /** Whether it is worth a latecomer's asking. The server has the last word. */
   get takesLatecomers() {
     const { settings, state, matches } = this;
-    if (this.over || state.finishing || matches.some(({ stage }) => stage === "cut")) return false;
+    if (this.over || state.finishing || this.cutMade) return false;
     if (settings.format === "round-robin") return false;
     if (settings.format === "arena") return true;
-    if (!this.knockout) return state.round < (settings.rounds ?? Infinity);
+    // A round that waits for an organiser is paired again, even the last.
+    if (!this.knockout)
+      return state.round < (settings.rounds ?? Infinity) || state.awaiting === "round";
     const afterBye = (/** @type {Match} */ { sources }) =>
       sources.some(
         (source) => source?.[0] === "winner" && this.match(source[1])?.outcome === "bye",

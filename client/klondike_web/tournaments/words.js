@@ -5,6 +5,8 @@ import { duration, plural, presetTitle } from "../common/words.js";
 /** @import {Entrant, Format, Match, Settings} from "./protocol.js" */
 /** @import {Tournament} from "./tournament.js" */
 
+export const MOST_NAMED = 5;
+
 /** @type {Record<Format, {title: string, how: string}>} */
 export const FORMATS = {
   duplicate: {
@@ -13,7 +15,7 @@ export const FORMATS = {
   },
   swiss: {
     title: "Swiss",
-    how: "Each round you meet someone on a score like yours. ",
+    how: "Each round you meet someone on a score like yours.",
   },
   "round-robin": { title: "Round robin", how: "Everyone meets everyone else." },
   arena: { title: "Arena", how: "You are paired again as soon as you are free, until time is up." },
@@ -159,6 +161,24 @@ export function matchInWords(tournament, match) {
   if (tournament.isDeal(match)) return match.title;
   const names = match.players.flatMap((id) => (id ? nameOf(tournament, id) : []));
   return [match.title, names.join(" v ")].filter(Boolean).join(", ");
+}
+
+/**
+ * `North, Left and South`, or `12 players`.
+ * @param {Tournament} tournament
+ * @param {string[]} ids
+ */
+export function namesOf(tournament, ids) {
+  if (ids.length > MOST_NAMED) return `${ids.length} players`;
+  return new Intl.ListFormat("en-GB").format(ids.map((id) => nameOf(tournament, id)));
+}
+
+/**
+ * What an entrant has to show: their points, or in a knockout their wins and losses.
+ * @param {Entrant} entrant
+ */
+export function tallyOf({ points, wins, losses }) {
+  return points === null ? `${wins}–${losses}` : score(points);
 }
 
 /**

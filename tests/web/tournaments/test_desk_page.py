@@ -24,7 +24,9 @@ async def test_a_list_is_shown_as_understood_and_then_added_with_a_card_each(cre
 
     await desk.press("Back to the desk", "Add players")
     await desk.dialog.get_by_label("Names").fill("Late")
-    await desk.press("Add 1 player", "Done", "Check in Zoë")
+    await desk.press("Add 1 player", "Copy")
+    await expect(desk.button("Copied")).to_be_visible()
+    await desk.press("Done", "Check in Zoë")
     await expect(desk.page.get_by_role("heading", name="1 of 3 checked in")).to_be_visible()
     await desk.page.goto(link)
     await desk.is_told("You are checked in")
@@ -83,6 +85,43 @@ async def test_the_desk_runs_the_rounds_and_the_log_tells_of_it(create, visit):
     ]
     await expect(desk.page.locator(".acts p")).to_have_text(
         [f"The organiser {words}" for words in reversed(told)]
+    )
+
+
+async def test_a_last_call_starts_a_deal_without_a_no_show_and_a_latecomer_joins_the_last(
+    create, visit, site
+):
+    event = await create("ABCD", rounds=2, check_in=600, manual_rounds=True, in_person=True)
+    for name in "ABC":
+        await event.act("check_in", entrant=(await event.entrant(name))["id"])
+    desk = await visit(desk_of(event))
+    await desk.press("Start now")
+    await expect(desk.dialog).to_contain_text(f"Not checked in: {isolated('D')}.")
+    await desk.press("Start")
+    race = (await event.match("ABC", "called"))["race"]
+    await event.turn_up(race, "AB")
+    await expect(desk.page.get_by_text("3 players called, 2 ready.")).to_be_visible()
+    await expect(desk.page.locator("td.rank")).to_have_text([""] * 4)
+    await desk.press("Last call", "Last call")
+    await expect(desk.dialog).to_be_hidden()
+    await site.pass_time(10)
+    await expect(desk.page.locator("tbody .gauge")).to_have_text(["0", "0", "absent"])
+
+    await event.wires["B"].play(race, ACE_UP)
+    for name in "AB":
+        await event.wires[name].send("stop", race=race)
+    await expect(desk.page.get_by_role("heading", name="Deal 2 of 2 is next")).to_be_visible()
+    await desk.page.goto(f"/t/{event.id}")
+    await desk.page.get_by_label("Your name").fill("D")
+    await desk.press("Join late")
+    await expect(desk.page.get_by_role("alert")).to_contain_text("your personal link")
+    await event.act("check_in", entrant=(await event.entrant("D"))["id"])
+    await event.act("start_round")
+    await event.match("ABCD", "called")
+    places = {(await event.entrant("D"))["id"]: 1}
+    await event.act("correct", match="deal-2", places=places)
+    await expect(desk.page.locator("tr", has_text="D·").locator(".form span")).to_have_text(
+        ["·", "1"]
     )
 
 

@@ -4,7 +4,7 @@ import json
 
 from playwright.async_api import expect
 
-from tests.web.tournaments.visitor import ACE_UP, STYLES, desk_of, win
+from tests.web.tournaments.visitor import ACE_UP, STYLES, desk_of, isolated, win
 
 CLIPPED = """() =>
 [...document.querySelectorAll(".standing-roll li, footer img")].filter((part) => {
@@ -106,3 +106,43 @@ async def test_losing_the_connection_leaves_a_watched_race_where_it_is(create, v
     relay.cut()
     await expect(page.get_by_text("The connection is lost")).to_be_in_viewport()
     assert await page.locator(".arena").bounding_box() == before
+
+
+async def test_a_delayed_overlay_sees_its_race_out_before_the_standings(create, visit, site):
+    event = await create("AB", format="swiss", rounds=1, spectators="delayed", delay=30)
+    page = (await visit("/t")).page
+    await page.clock.install()
+    await page.goto(f"/overlay?tournament={event.id}")
+    rows = page.locator(".standings li:visible")
+    await expect(rows).to_have_text(["A", "B"])
+    await event.act("start")
+    race = (await event.begin("AB"))["race"]
+    await page.clock.fast_forward(2000)
+    await expect(page.get_by_role("heading")).to_have_text("Round 1")
+    await event.wires["B"].play(race, ACE_UP)
+    for name in "AB":
+        await event.wires[name].send("stop", race=race)
+    await event.places()
+    async with page.expect_response("**/api/tournaments/*"):
+        await page.clock.fast_forward(11_000)
+    await expect(page.get_by_role("heading")).to_have_text("Round 1")
+
+    await site.pass_time(31)
+    await expect(page.get_by_role("heading")).to_have_text(f"{isolated('B')} wins")
+    await page.clock.fast_forward(11_000)
+    await expect(rows).to_have_text(["1B1", "2A0"])
+
+
+async def test_the_projector_gives_a_final_room_and_its_winner_an_unbroken_name(create, visit):
+    winner = "Featherstonehaugh"
+    event = await create([winner, "B"], format="single")
+    await event.act("start")
+    page = (await visit(f"/t/{event.id}/projector")).page
+    await expect(page.locator("[data-roomy] .pairing bdi")).to_have_text([winner, "B"])
+    await win(event, winner, "B")
+    lines = """(name) => {
+      const range = new Range();
+      range.selectNodeContents(name);
+      return range.getClientRects().length;
+    }"""
+    assert await page.locator(".rostrum bdi").first.evaluate(lines) == 1

@@ -3,7 +3,8 @@
 import { api } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
 import { presetTitle } from "../../common/words.js";
-import { featuredRace } from "../../tournaments/featured.js";
+import { featuredMatch } from "../../tournaments/featured.js";
+import { Tournament } from "../../tournaments/tournament.js";
 import { Feed } from "../feed.js";
 import { isPassing, keepTrying, newestRace, raceAfter } from "../following.js";
 import { idInPath, oncePerFrame } from "../parts.js";
@@ -12,12 +13,15 @@ import { raceClock, seriesInWords, seriesScore } from "../scoreboard.js";
 import { SIDE_BY_SIDE, arrange } from "../stage.js";
 import { Table } from "../table.js";
 import { Track } from "../track.js";
+import { drawStandings } from "./standings.js";
 
 /** @import {Runner} from "../runners.js" */
 
 const TICK_MS = 250;
 /** A tournament nearly always has another race on, which would sweep a result away unread. */
 const LINGER_MS = 5000;
+/** How long a result stays up before the standings, when no other race is on. */
+const RESULT_MS = 10_000;
 const WAITING = "Waiting for the next race";
 
 const query = new URLSearchParams(location.search);
@@ -38,6 +42,7 @@ const scoreboard = h(
   h("div", { class: "scoreboard-top figures" }, h("div", {}, title, note), time),
   track.element,
 );
+const standings = h("section", { class: "scoreboard standings", hidden: true });
 const notice = h("p", { class: "overlay-notice", role: "status" });
 const boards = h("div", { class: "overlay-boards" });
 const redraw = oncePerFrame(draw);
@@ -47,6 +52,8 @@ let tables = new Map();
 let feed = null;
 /** @type {{id: string, since: number} | null} The race to go on to, and when it was noticed. */
 let noticed = null;
+/** When the race on screen was last seen to be going on. */
+let racingAt = 0;
 /** @type {Map<string, string>} What a tournament calls each race: `Semi-final`. */
 const titles = new Map();
 
@@ -71,6 +78,7 @@ function amount(name, usual, least, most) {
 /** @param {string} id */
 function watch(id) {
   feed?.close();
+  showStandings(false);
   feed = new Feed(id, { key: location.hash.slice(1), live: options.live }, redraw);
   tables = arrange(boards, tables, [], () => new Table());
 }
@@ -92,10 +100,31 @@ async function followPlayer() {
 }
 
 async function followTournament() {
-  const match = await featuredRace(tournament, feed?.id ?? null);
-  if (!match) return void (feed || setText(notice, WAITING));
-  titles.set(match.race, match.title);
-  moveOn(match.race, LINGER_MS);
+  const path = `/api/tournaments/${encodeURIComponent(tournament)}`;
+  const event = new Tournament(await api("GET", path));
+  const match = featuredMatch(event, feed?.id ?? null);
+  if (match?.race) {
+    titles.set(match.race, match.title);
+    moveOn(match.race, standings.hidden ? LINGER_MS : 0);
+  }
+  // A delayed view is still racing after its match has ended, and the standings would spoil it.
+  if (feed && !feed.over) racingAt = performance.now();
+  else if (!match && event.field.length && (!feed || performance.now() - racingAt > RESULT_MS)) {
+    drawStandings(standings, event, options.rows);
+    showStandings(true);
+  } else if (!feed) {
+    showStandings(false);
+    setText(notice, WAITING);
+  }
+}
+
+/** @param {boolean} shown In place of the race. */
+function showStandings(shown) {
+  standings.hidden = !shown;
+  boards.hidden = shown;
+  if (!shown) return;
+  scoreboard.hidden = true;
+  setText(notice, "");
 }
 
 async function followLink() {
@@ -118,24 +147,22 @@ function featured(runners, count) {
 function draw() {
   const watched = feed;
   if (watched?.refusal) setText(notice, watched.refusal);
-  if (!watched?.race || !watched.ready) return;
+  if (!watched?.race || !watched.ready || !standings.hidden) return;
   const { race, result, vantage } = watched;
   const [runners, clock] = [watched.runners(), raceClock(watched)];
   setText(notice, "");
   scoreboard.hidden = false;
   scoreboard.dataset.race = race.race;
   scoreboard.classList.toggle("urgent", clock.urgent);
-  setText(
-    title,
-    result ? victory(runners) : (titles.get(race.race) ?? presetTitle(race.settings.preset)),
-  );
+  const billed = titles.get(race.race);
+  setText(title, result ? victory(runners) : (billed ?? presetTitle(race.settings.preset)));
   setText(time, clock.time);
-  setText(
-    note,
-    [seriesInWords(watched), watched.lost ? "reconnecting…" : clock.note]
-      .filter(Boolean)
-      .join(" · "),
-  );
+  const notes = [
+    result && billed,
+    seriesInWords(watched),
+    watched.lost ? "reconnecting…" : clock.note,
+  ];
+  setText(note, notes.filter(Boolean).join(" · "));
   track.show(featured(runners, options.rows), race.settings, { wins: seriesScore(watched) });
 
   const visible = options.boards && vantage.boards && ["running", "ended"].includes(race.phase);
@@ -148,7 +175,7 @@ function draw() {
 }
 
 document.documentElement.style.fontSize = `${options.scale * 24}px`;
-document.body.append(h("main", {}, scoreboard, notice, boards));
+document.body.append(h("main", {}, scoreboard, standings, notice, boards));
 if (player || tournament || idInPath()) {
   setInterval(redraw, TICK_MS);
   keepTrying(player ? followPlayer : tournament ? followTournament : followLink, (error) => {

@@ -71,6 +71,10 @@ export function open(tournament) {
       words: matchInWords(tournament, match) + (match.state === "called" ? " (called)" : ""),
       chosen: match.race === showing,
     }));
+    // Nothing else on the page says which match a delayed view, or a result, belongs to.
+    const past = tournament.matches.find(({ races }) => races.includes(showing ?? ""));
+    if (past && !games.some(({ chosen }) => chosen))
+      games.unshift({ id: String(showing), words: matchInWords(tournament, past), chosen: true });
     redrawEach(
       picker,
       games,

@@ -1,41 +1,34 @@
-/** What needs the organiser now: starting, pausing, releasing, and whoever is missing. */
+/** What needs the organiser now: starting, pausing, releasing and announcing. */
 
-import { h, playerName, redraw } from "../../common/dom.js";
+import { h, redraw } from "../../common/dom.js";
 import { plural } from "../../common/words.js";
 import { timeBefore, timeLeft } from "../gauges.js";
-import { button, redrawEach } from "../parts.js";
+import { button } from "../parts.js";
 import { soonest } from "../tournament.js";
-import { openEntrant } from "./entrant.js";
+import { namesOf, progressInWords } from "../words.js";
 import { openEntrantList } from "./entrant-list.js";
+import { Missing } from "./missing.js";
 import { ask } from "./organiser.js";
 
 /** @import {Child} from "../../common/dom.js" */
 /** @import {Organiser} from "./organiser.js" */
 
-const MOST_MISSING = 40;
-
 export class Conduct {
   #state = h("div", { class: "stack" });
   #buttons = h("div", { class: "desk-buttons" });
-  #clock = h("div", { class: "stack" });
-  #names = h("div", { class: "missing-names" });
-  #missing = h(
-    "section",
-    { class: "panel stack missing-panel", "aria-label": "Missing" },
-    this.#clock,
-    this.#names,
-  );
-  element = h(
-    "div",
-    { class: "stack" },
-    h("section", { class: "panel stack", "aria-label": "Now" }, this.#state, this.#buttons),
-    this.#missing,
-  );
+  #missing;
   #organiser;
 
   /** @param {Organiser} organiser */
   constructor(organiser) {
     this.#organiser = organiser;
+    this.#missing = new Missing(organiser);
+    this.element = h(
+      "div",
+      { class: "stack" },
+      h("section", { class: "panel stack", "aria-label": "Now" }, this.#state, this.#buttons),
+      this.#missing.element,
+    );
   }
 
   draw() {
@@ -45,7 +38,9 @@ export class Conduct {
     const present = field.filter(({ status }) => status === "in").length;
     const playing = live.filter((match) => match.state === "playing").length;
     const next = soonest(organiser.tournament.matches.map(({ calls_at }) => calls_at));
-    const facts = { entered, present, playing, called: live.length - playing, next };
+    const called = live.flatMap((match) => (match.state === "called" ? match.players : [])).length;
+    const ready = called - organiser.tournament.missing().length;
+    const facts = { entered, present, playing, called, ready, next };
     const { paused, awaiting } = state;
     redraw(this.#state, [phase, paused, awaiting, settings, facts], () => {
       const [title, ...words] = this.#summary(facts);
@@ -80,14 +75,14 @@ export class Conduct {
       button("Announce", () => this.#announce()),
       phase === "running" && !paused && act("Pause", "pause"),
     ]);
-    this.#drawMissing();
+    this.#missing.draw();
   }
 
   /**
-   * @param {{entered: number, present: number, playing: number, called: number, next: number | null}} facts
+   * @param {Record<"entered" | "present" | "playing" | "called" | "ready", number> & {next: number | null}} facts
    * @returns {Child[]} A heading, and then a sentence.
    */
-  #summary({ entered, present, playing, called, next }) {
+  #summary({ entered, present, playing, called, ready, next }) {
     const { state, settings, phase } = this.#organiser.tournament;
     if (phase === "cancelled") return ["Cancelled", "Finished games keep their replays."];
     if (phase === "ended")
@@ -111,14 +106,17 @@ export class Conduct {
         "Games under way go on. Nobody is called, and the no-show clocks stand still.",
       ];
     if (state.awaiting === "round")
-      return ["The round is paired", "Its players are called when you start it."];
+      return [
+        `${progressInWords(this.#organiser.tournament)} is next`,
+        `Its players are called when you start it${settings.rest ? " and their rest is over" : ""}.`,
+      ];
     if (state.awaiting === "final")
       return ["The final is on hold", "Its players are called when you release it."];
     const counts = [
       playing > 0 && `${plural(playing, "race")} under way`,
-      called > 0 && `${called} called`,
+      called > 0 && `${plural(called, "player")} called, ${ready} ready`,
     ];
-    const doing = counts.filter(Boolean).join(", ");
+    const doing = counts.filter(Boolean).join("; ");
     if (doing) return ["It is running itself", `${doing}.`];
     return [
       "It is running itself",
@@ -126,61 +124,18 @@ export class Conduct {
     ];
   }
 
-  #drawMissing() {
-    const organiser = this.#organiser;
-    const { tournament } = organiser;
-    const missing = tournament.missing();
-    const deadline = soonest(missing.map(({ match }) => match.no_show_at));
-    const { paused } = tournament.state;
-    this.#missing.hidden = !missing.length;
-    redraw(this.#clock, [deadline, paused, missing.length > 0], () => [
-      h(
-        "h2",
-        {},
-        "Missing",
-        h(
-          "span",
-          {},
-          deadline === null ? (paused ? "Clock paused" : "Clock waived") : timeLeft(deadline),
-        ),
-      ),
-      h(
-        "div",
-        { class: "desk-buttons" },
-        button(deadline === null && !paused ? "Give them 1 minute" : "Add 1 minute", () =>
-          organiser.attempt({ act: "extend", seconds: 60 }),
-        ),
-        deadline !== null && button("Wait for them", () => organiser.attempt({ act: "waive" })),
-      ),
-    ]);
-    const others = missing.length - MOST_MISSING;
-    const listed = missing
-      .slice(0, MOST_MISSING)
-      .map(({ entrant: { id, name, bot } }) => ({ id, name, bot }));
-    redrawEach(
-      this.#names,
-      others > 0 ? [...listed, { id: "", name: `and ${others} more`, bot: false }] : listed,
-      (entrant) => entrant,
-      (entrant) =>
-        entrant.id
-          ? h(
-              "button",
-              { "data-key": entrant.id, onclick: () => openEntrant(organiser, entrant.id) },
-              playerName(entrant),
-            )
-          : h("small", {}, entrant.name),
-    );
-  }
-
   #start() {
     const organiser = this.#organiser;
-    const unchecked = organiser.tournament.field.filter(({ status }) => status === "registered");
+    const { tournament } = organiser;
+    const unchecked = tournament.field.flatMap(({ id, status }) =>
+      status === "registered" ? id : [],
+    );
     if (!unchecked.length) return organiser.attempt({ act: "start" });
     return organiser.confirm(
       { act: "start" },
       {
         title: "Start without them?",
-        detail: `${plural(unchecked.length, "player has", "players have")} not checked in. They can join late only where the format has room.`,
+        detail: `Not checked in: ${namesOf(tournament, unchecked)}. They can join late only where the format has room.`,
         yes: "Start",
       },
     );

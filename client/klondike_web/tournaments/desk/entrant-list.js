@@ -3,11 +3,10 @@
 import { ApiError, explain } from "../../common/api.js";
 import { fill, h, setText } from "../../common/dom.js";
 import { plural } from "../../common/words.js";
-import { button } from "../parts.js";
-import { printCards } from "./cards.js";
-import { ask, tell } from "./organiser.js";
+import { offerLinks } from "./links.js";
+import { ask } from "./organiser.js";
 
-/** @import {NewEntrant, PersonalLink} from "../protocol.js" */
+/** @import {NewEntrant} from "../protocol.js" */
 /** @import {Organiser} from "./organiser.js" */
 
 const TYPING_MS = 300;
@@ -58,7 +57,7 @@ export function openEntrantList(organiser) {
     { yes: "Add" },
     async () => {
       const { links = [] } = await organiser.act({ act: "add", entrants });
-      offerLinks(organiser, links);
+      offerLinks(organiser.tournament, links);
     },
   );
 
@@ -137,33 +136,4 @@ function understood(entrants) {
     h("tbody", {}, rows),
   );
   return h("div", { tabindex: 0, role: "group", "aria-label": "What was understood" }, table);
-}
-
-/**
- * @param {Organiser} organiser
- * @param {PersonalLink[]} links
- */
-export function offerLinks({ tournament }, links) {
-  const lines = links.map(({ name, url }) => `${name}: ${url}`).join("\n");
-  const text = h(
-    "textarea",
-    { rows: 4, readonly: true, wrap: "off", "aria-label": "Personal links" },
-    lines,
-  );
-  text.addEventListener("focus", () => text.select());
-  const dialog = tell(
-    plural(links.length, "personal link"),
-    h(
-      "p",
-      {},
-      "Each player needs their own link to play. Hand them out as QR cards, or send them.",
-    ),
-    text,
-    h(
-      "div",
-      { class: "desk-buttons" },
-      button("Done", () => dialog.close()),
-      button("Print QR cards", () => printCards(tournament, links), { look: "primary" }),
-    ),
-  );
 }

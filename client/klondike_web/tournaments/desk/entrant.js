@@ -6,7 +6,7 @@ import { copyBox } from "../../play/sharing.js";
 import { button } from "../parts.js";
 import { hasLeft } from "../tournament.js";
 import { STATUSES, nameOf } from "../words.js";
-import { printCards } from "./cards.js";
+import { printCards } from "./links.js";
 import { ask, tell } from "./organiser.js";
 
 /** @import {Entrant} from "../protocol.js" */

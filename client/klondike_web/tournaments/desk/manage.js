@@ -13,7 +13,7 @@ import { keep, kept } from "../keyring.js";
 import { button, linkOut } from "../parts.js";
 import { SettingsForm } from "../settings.js";
 import { hasLeft } from "../tournament.js";
-import { offerLinks } from "./entrant-list.js";
+import { offerLinks } from "./links.js";
 import { ask, tell } from "./organiser.js";
 
 /** @import {Child} from "../../common/dom.js" */
@@ -154,7 +154,7 @@ export class Manage {
     );
     if (links)
       offerLinks(
-        this.#organiser,
+        tournament,
         links.filter(({ entrant }) => staying.has(entrant)),
       );
   }
@@ -194,10 +194,10 @@ export class Manage {
   async #amend(title, wanted) {
     const options = await offer().catch((error) => say(explain(error)));
     if (!options) return;
-    const { settings, phase, matches } = this.#organiser.tournament;
+    const { settings, phase, cutMade } = this.#organiser.tournament;
     const fixed = [
       ...(phase === "running" ? FIXED_AT_THE_START : []),
-      ...(matches.some(({ stage }) => stage === "cut") ? FIXED_AT_THE_CUT : []),
+      ...(cutMade ? FIXED_AT_THE_CUT : []),
     ];
     const form = new SettingsForm(options, (name) => wanted(name) && !fixed.includes(name));
     form.write(settings);

@@ -1,6 +1,6 @@
 /** The way in for someone who is not yet an entrant. */
 
-import { explain } from "../../common/api.js";
+import { ApiError, explain } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
 import { myName, signedIn } from "../../play/identity.js";
 import { audienceOf } from "../sheets/details.js";
@@ -85,7 +85,10 @@ export class Entry {
       const path = `/api/tournaments/${this.#tournament.id}/entrants`;
       this.#onEntered((await signedIn("POST", path, { name: this.#name.value })).token);
     } catch (error) {
-      setText(this.#problem, explain(error));
+      // Most often it is someone from the organiser's list, who has scanned the room's code.
+      const taken = error instanceof ApiError && error.code === "name_taken";
+      const hint = " If that is you, ask the organiser for your personal link instead.";
+      setText(this.#problem, explain(error) + (taken ? hint : ""));
     } finally {
       this.#submit.disabled = false;
     }

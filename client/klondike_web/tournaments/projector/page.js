@@ -18,6 +18,8 @@ import { Roll, dealLines, missingLines, pairingLines, standingLines } from "./ro
 const PAGE_MS = 7000;
 /** How many lines a full-height column holds. */
 const ROWS = 12;
+/** How many of them a match gets when there are few, as the stylesheet has it. */
+const ROOMY_ROWS = 3;
 /** An announcement of more characters than this needs smaller print. */
 const LONG_NOTICE = 140;
 
@@ -69,7 +71,7 @@ export function open(tournament) {
       () =>
         timing && [
           h("small", {}, timing.words),
-          timing.date ? timeBefore(timing.at) : timeLeft(timing.at),
+          timing.at !== undefined && (timing.date ? timeBefore : timeLeft)(timing.at),
         ],
     );
     const words = follower.lost ? "Reconnecting…" : announcement?.details.text;
@@ -86,8 +88,7 @@ export function open(tournament) {
       () => phase !== "registration" && invitation(tournament, joinable),
     );
 
-    const title = phase === "registration" ? `Players: ${field.length}` : "Standings";
-    standings.draw([title], standingLines(tournament), {
+    standings.draw([standingsTitle(tournament)], standingLines(tournament), {
       page,
       rows: ROWS,
       columns: columnsFor(field.length),
@@ -126,14 +127,25 @@ export function open(tournament) {
 
     const rows = ROWS - (missingRows && missingRows + 2);
     const title = deal ? `${deal.title}: cards up` : tournament.live.length ? "Pairings" : "Next";
+    const roomy = !deal && lines.length * ROOMY_ROWS <= rows;
+    games.element.toggleAttribute("data-roomy", roomy);
     games.draw([title], lines, {
       page,
-      rows,
+      rows: roomy ? lines.length : rows,
       columns: deal ? columnsFor(lines.length) : 1,
       ranked: deal !== undefined,
     });
     games.element.hidden = !lines.length || rows <= 0 || !encore.element.hidden;
   }
+}
+
+/** @param {Tournament} tournament */
+function standingsTitle({ phase, settings, field, cutMade }) {
+  if (phase !== "registration") return cutMade ? "Standings: knockout, then points" : "Standings";
+  const present = field.filter(({ status }) => status === "in").length;
+  return settings.check_in && field.length
+    ? `Checked in: ${present} of ${field.length}`
+    : `Players: ${field.length}`;
 }
 
 /** @param {number} lines */
@@ -144,7 +156,7 @@ function columnsFor(lines) {
 /**
  * The clock that the room most wants.
  * @param {Tournament} tournament
- * @returns {{words: string, at: number, date?: boolean} | null}
+ * @returns {{words: string, at?: number, date?: boolean} | null}
  */
 function clockOf({ phase, settings, state, matches, live }) {
   if (phase === "registration")
@@ -159,7 +171,8 @@ function clockOf({ phase, settings, state, matches, live }) {
     ["Next round in", soonest(matches.map(({ calls_at }) => calls_at))],
   ];
   const [words, at] = clocks.find(([, time]) => time !== null) ?? [];
-  return words && at ? { words, at } : null;
+  if (words && at) return { words, at };
+  return state.awaiting && { words: "Starts when the organiser says" };
 }
 
 /**

@@ -4,7 +4,7 @@ import { h, playerName, redraw } from "../../common/dom.js";
 import { gauge, timeLeft } from "../gauges.js";
 import { redrawEach } from "../parts.js";
 import { hasLeft } from "../tournament.js";
-import { STATUSES, score } from "../words.js";
+import { STATUSES, tallyOf } from "../words.js";
 
 /** @import {Entrant, Match} from "../protocol.js" */
 /** @import {Tournament} from "../tournament.js" */
@@ -53,25 +53,22 @@ export class Roll {
  * @param {Tournament} tournament
  * @returns {Line[]}
  */
-export function standingLines({ field, phase, over }) {
+export function standingLines({ field, phase, over, allLevel }) {
   return field.map((entrant, index) => {
-    const { id, place, points, status, wins, losses } = entrant;
+    const { id, place, points, status } = entrant;
     const out = hasLeft(entrant) || status === "registered" || (status === "eliminated" && !over);
     const leader = index === 0 && place === 1 && field[1]?.place !== 1;
-    const record = phase === "registration" ? STATUSES[status] : `${wins}–${losses}`;
+    const record = phase === "registration" ? STATUSES[status] : tallyOf(entrant);
+    const rank = place === null ? index + 1 : !allLevel && place;
     const build = () =>
       h(
         "li",
         { "data-out": out, "data-leader": leader },
-        h("span", { class: "roll-place figures" }, place ?? index + 1),
+        h("span", { class: "roll-place figures" }, rank),
         playerName(entrant),
-        h(
-          points === null ? "small" : "b",
-          { class: "figures" },
-          points === null ? record : score(points),
-        ),
+        h(points === null ? "small" : "b", { class: "figures" }, record),
       );
-    return { id, state: [entrant, index, phase, leader], build };
+    return { id, state: [entrant, rank, phase, leader], build };
   });
 }
 

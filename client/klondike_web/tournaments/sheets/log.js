@@ -3,13 +3,12 @@
 import { h } from "../../common/dom.js";
 import { duration, ordinal, plural } from "../../common/words.js";
 import { redrawEach } from "../parts.js";
-import { dateInWords, matchInWords, nameOf, timeOfDay } from "../words.js";
+import { MOST_NAMED, dateInWords, matchInWords, nameOf, namesOf, timeOfDay } from "../words.js";
 
 /** @import {LogRow} from "../protocol.js" */
 /** @import {Tournament} from "../tournament.js" */
 /** @import {Viewing} from "./match.js" */
 
-const MOST_NAMED = 5;
 const DATES = ["starts_at", "ends_at"];
 const SECONDS = [
   "duration",
@@ -111,15 +110,6 @@ function actInWords(tournament, { act, details }) {
     },
   };
   return acts[act]?.() ?? `${PLAIN_ACTS[act] ?? act.replaceAll("_", " ")}.`;
-}
-
-/**
- * @param {Tournament} tournament
- * @param {string[]} ids
- */
-function namesOf(tournament, ids) {
-  if (ids.length > MOST_NAMED) return `${ids.length} players`;
-  return new Intl.ListFormat("en-GB").format(ids.map((id) => nameOf(tournament, id)));
 }
 
 /**

@@ -24,11 +24,12 @@ export function podium(tournament) {
     // After a top cut it was the knockout, and not the points, that decided these places.
     const points = tournament.settings.top_cut ? null : sharing[0].points;
     const others = sharing.length - MOST_ON_A_STEP;
-    return h(
+    const shown = sharing.slice(0, MOST_ON_A_STEP);
+    const step = h(
       "li",
       { "data-place": place },
       place === 1 && icon("crown"),
-      sharing.slice(0, MOST_ON_A_STEP).map(playerName),
+      shown.map(playerName),
       others > 0 && h("span", {}, `and ${others} more`),
       h(
         "div",
@@ -37,6 +38,9 @@ export function podium(tournament) {
         points !== null && h("span", {}, `${score(points)} ${points === 1 ? "point" : "points"}`),
       ),
     );
+    const words = shown.flatMap(({ name }) => name.split(/[ -]/));
+    step.style.setProperty("--letters", String(Math.max(...words.map(({ length }) => length))));
+    return step;
   });
   return h("ol", { class: "rostrum", "aria-label": "Podium" }, steps);
 }

@@ -10,6 +10,7 @@ import { resultFor } from "./match.js";
 import { Shortlist } from "./shortlist.js";
 
 /** @import {Entrant, Match} from "../protocol.js" */
+/** @import {Tournament} from "../tournament.js" */
 /** @import {Viewing} from "./match.js" */
 
 const RECENT_RESULTS = 8;
@@ -34,7 +35,7 @@ export class Standings {
   /** @param {Viewing} viewing */
   draw(viewing) {
     const { tournament, me, onEntrant, onCheckIn } = viewing;
-    const { entrants, settings } = tournament;
+    const { entrants, settings, allLevel } = tournament;
     const started = entrants.some(({ place }) => place !== null);
     const columns = {
       started,
@@ -58,9 +59,8 @@ export class Standings {
       columns.points && th("Points", "points"),
       onEntrant && th("Manage", "manage", true),
     ]);
-    const explained = columns.tiebreaks.map((name) => `${name} (${TIEBREAKS[name]})`);
-    this.#legend.hidden = !explained.length;
-    setText(this.#legend, `Players level on points are ranked by ${explained.join(", then ")}.`);
+    setText(this.#legend, legendOf(tournament, columns.tiebreaks));
+    this.#legend.hidden = !this.#legend.textContent;
 
     /** @type {Map<string | null, Match[]>} */
     const played = new Map(entrants.map(({ id }) => [id, []]));
@@ -77,15 +77,12 @@ export class Standings {
       return {
         entrant,
         columns,
-        rank: started ? entrant.place : order.get(entrant.id),
+        rank: started ? !allLevel && entrant.place : order.get(entrant.id),
         own: entrant.id === me,
         awaited: Boolean(onCheckIn) && entrant.status === "registered",
         note: noteOn(viewing, entrant, match),
         race: match?.state === "playing" ? match.race : null,
-        results: (played.get(entrant.id) ?? []).slice(-RECENT_RESULTS).map((done) => ({
-          ...resultFor(tournament, done, entrant.id),
-          about: matchInWords(tournament, done),
-        })),
+        results: resultsOf(tournament, entrant.id, played.get(entrant.id) ?? []),
       };
     };
     redrawEach(this.#body, rows, factsOf, (entrant) => {
@@ -116,14 +113,9 @@ export class Standings {
           h(
             "td",
             { class: "form" },
-            results.map(({ sign, kind, words, about }) => {
-              const title = `${about}: ${words}`;
-              return h(
-                "span",
-                { "data-kind": kind, role: "img", "aria-label": title, title },
-                sign,
-              );
-            }),
+            results.map(({ sign, kind, title }) =>
+              h("span", { "data-kind": kind, role: "img", "aria-label": title, title }, sign),
+            ),
           ),
         columns.rating && h("td", {}, entrant.rating),
         columns.tiebreaks.map((name) =>
@@ -152,6 +144,40 @@ export class Standings {
       );
     });
   }
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {string[]} tiebreaks
+ */
+function legendOf({ cutMade }, tiebreaks) {
+  const explained = tiebreaks.map((name) => `${name} (${TIEBREAKS[name]})`).join(", then ");
+  const sentences = [
+    cutMade && "Those in the knockout are placed by it, whatever their points.",
+    explained && `Players level on points are ranked by ${explained}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/**
+ * A player's latest results. A latecomer's begin with the rounds before them, so that each round
+ * keeps its column.
+ * @param {Tournament} tournament
+ * @param {string} id
+ * @param {Match[]} played
+ */
+function resultsOf(tournament, id, played) {
+  const byRounds = ["duplicate", "swiss"].includes(tournament.settings.format);
+  const missed = Array.from({ length: byRounds && played[0] ? played[0].round - 1 : 0 }, () => ({
+    sign: "·",
+    kind: "absent",
+    title: "Not yet entered",
+  }));
+  const results = played.slice(-RECENT_RESULTS).map((match) => {
+    const { sign, kind, words } = resultFor(tournament, match, id);
+    return { sign, kind, title: `${matchInWords(tournament, match)}: ${words}` };
+  });
+  return [...missed, ...results].slice(-RECENT_RESULTS);
 }
 
 /**

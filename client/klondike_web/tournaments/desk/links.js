@@ -1,13 +1,52 @@
-/** Personal links as a sheet of cards to print and cut up. */
+/** Handing out personal links: as text to send, or as a sheet of cards to print and cut up. */
 
 import { h, setText } from "../../common/dom.js";
 import { qrCode } from "../../common/qr.js";
 import { plural } from "../../common/words.js";
 import { closeDialogs, warning } from "../../play/dialogs.js";
 import { button } from "../parts.js";
+import { tell } from "./organiser.js";
 
 /** @import {PersonalLink} from "../protocol.js" */
 /** @import {Tournament} from "../tournament.js" */
+
+const MOST_LINES = 12;
+
+/**
+ * @param {Tournament} tournament
+ * @param {PersonalLink[]} links
+ */
+export function offerLinks(tournament, links) {
+  const lines = links.map(({ name, url }) => `${name}: ${url}`).join("\n");
+  const rows = Math.min(links.length, MOST_LINES) + 1;
+  const text = h(
+    "textarea",
+    { rows, readonly: true, wrap: "off", "aria-label": "Personal links" },
+    lines,
+  );
+  text.addEventListener("focus", () => text.select());
+  const copy = button("Copy", () => {
+    text.focus();
+    // Unlike navigator.clipboard, this works on a plain-HTTP LAN address.
+    if (document.execCommand("copy")) setText(copy, "Copied");
+  });
+  const dialog = tell(
+    plural(links.length, "personal link"),
+    h(
+      "p",
+      {},
+      "Each player needs their own link to play. Hand them out as QR cards, or send them. You can get them again under Manage.",
+    ),
+    text,
+    h(
+      "div",
+      { class: "desk-buttons" },
+      button("Done", () => dialog.close()),
+      copy,
+      button("Print QR cards", () => printCards(tournament, links), { look: "primary" }),
+    ),
+  );
+}
 
 /**
  * Put a sheet of cards in place of the desk, until it is dismissed.
