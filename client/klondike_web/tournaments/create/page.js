@@ -11,7 +11,7 @@ import { offer } from "../../play/offer.js";
 import { DeadEnd, persist } from "../arrival.js";
 import { allKept, keep } from "../keyring.js";
 import { button } from "../parts.js";
-import { SettingsForm } from "../settings.js";
+import { SettingsForm } from "../settings-form.js";
 import { FORMATS, formatInBrief, span } from "../words.js";
 
 /** @import {Options} from "../../common/protocol.js" */

@@ -7,7 +7,7 @@ import { button } from "../parts.js";
 import { hasLeft } from "../tournament.js";
 import { STATUSES, nameOf } from "../words.js";
 import { printCards } from "./links.js";
-import { ask, tell } from "./organiser.js";
+import { ask, choose, tell } from "./organiser.js";
 
 /** @import {Entrant} from "../protocol.js" */
 /** @import {Organiser} from "./organiser.js" */
@@ -21,8 +21,6 @@ export function openEntrant(organiser, id) {
   const entrant = tournament.entrant(id);
   if (!entrant) return;
   const [name, left, { over, phase }] = [nameOf(tournament, id), hasLeft(entrant), tournament];
-  const choice = (/** @type {string} */ words, /** @type {() => unknown} */ action, look = "") =>
-    button(words, () => (dialog.close(), action()), { look });
   const forfeit = phase === "running" ? " A match of theirs that is not decided is forfeited." : "";
   const withdrawal = {
     title: `Withdraw ${name}?`,
@@ -35,33 +33,20 @@ export function openEntrant(organiser, id) {
     yes: "Disqualify",
   };
   const waiting = entrant.status === "registered" || entrant.status === "away";
-  const dialog = tell(
+  const checkIn = () => organiser.attempt({ act: "check_in", entrant: id });
+  const withdraw = () => organiser.confirm({ act: "withdraw", entrant: id }, withdrawal);
+  const disqualify = () => organiser.confirm({ act: "disqualify", entrant: id }, disqualification);
+  const seat = phase === "running" ? "Move to another phone" : "Personal link";
+  choose(
     entrant.name,
+    [
+      !over && (left || waiting) && [left ? "Let back in" : "Check in", checkIn, "primary"],
+      !over && [seat, () => showSeat(organiser, entrant)],
+      ["Rename", () => rename(organiser, entrant)],
+      !over && !left && ["Withdraw", withdraw],
+      entrant.status !== "disqualified" && phase !== "cancelled" && ["Disqualify", disqualify],
+    ],
     STATUSES[entrant.status] && h("p", { class: "muted" }, STATUSES[entrant.status]),
-    h(
-      "div",
-      { class: "choices" },
-      !over &&
-        (left || waiting) &&
-        choice(
-          left ? "Let back in" : "Check in",
-          () => organiser.attempt({ act: "check_in", entrant: id }),
-          "primary",
-        ),
-      !over &&
-        choice(phase === "running" ? "Move to another phone" : "Personal link", () =>
-          showSeat(organiser, entrant),
-        ),
-      choice("Rename", () => rename(organiser, entrant)),
-      !over &&
-        !left &&
-        choice("Withdraw", () => organiser.confirm({ act: "withdraw", entrant: id }, withdrawal)),
-      entrant.status !== "disqualified" &&
-        phase !== "cancelled" &&
-        choice("Disqualify", () =>
-          organiser.confirm({ act: "disqualify", entrant: id }, disqualification),
-        ),
-    ),
   );
 }
 

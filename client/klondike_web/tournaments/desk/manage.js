@@ -11,7 +11,7 @@ import { offer } from "../../play/offer.js";
 import { copyBox } from "../../play/sharing.js";
 import { keep, kept } from "../keyring.js";
 import { button, linkOut } from "../parts.js";
-import { SettingsForm } from "../settings.js";
+import { SettingsForm } from "../settings-form.js";
 import { hasLeft } from "../tournament.js";
 import { offerLinks } from "./links.js";
 import { ask, tell } from "./organiser.js";

@@ -4,9 +4,9 @@ import { ApiError, explain } from "../../common/api.js";
 import { fill, h, setText } from "../../common/dom.js";
 import { plural } from "../../common/words.js";
 import { field, radios, warning } from "../../play/dialogs.js";
-import { bullets, button } from "../parts.js";
+import { bullets } from "../parts.js";
 import { matchInWords, nameOf } from "../words.js";
-import { ask, tell } from "./organiser.js";
+import { ask, choose } from "./organiser.js";
 
 /** @import {Child} from "../../common/dom.js" */
 /** @import {Act, Match} from "../protocol.js" */
@@ -21,27 +21,20 @@ export function openMatch(organiser, id) {
   const { tournament } = organiser;
   const match = tournament.match(id);
   if (!match) return;
-  const choice = (/** @type {string} */ words, /** @type {() => unknown} */ action) =>
-    button(words, () => (dialog.close(), action()));
   const waiting = match.missing.length > 0;
   const begun = match.state === "done" || match.race !== null || match.races.length > 0;
-  const dialog = tell(
-    matchInWords(tournament, match),
-    h(
-      "div",
-      { class: "choices" },
-      waiting &&
-        choice("Add 1 minute to the no-show clock", () =>
-          organiser.attempt({ act: "extend", match: id, seconds: 60 }),
-        ),
-      waiting &&
-        choice("Wait for the missing", () => organiser.attempt({ act: "waive", match: id })),
-      choice(match.state === "done" ? "Correct the result" : "Award a result", () =>
-        correct(organiser, match),
-      ),
-      begun && choice("Play it again", () => replay(organiser, match)),
-    ),
-  );
+  choose(matchInWords(tournament, match), [
+    waiting && [
+      "Add 1 minute to the no-show clock",
+      () => organiser.attempt({ act: "extend", match: id, seconds: 60 }),
+    ],
+    waiting && ["Wait for the missing", () => organiser.attempt({ act: "waive", match: id })],
+    [
+      match.state === "done" ? "Correct the result" : "Award a result",
+      () => correct(organiser, match),
+    ],
+    begun && ["Play it again", () => replay(organiser, match)],
+  ]);
 }
 
 /**

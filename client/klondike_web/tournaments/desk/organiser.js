@@ -4,6 +4,7 @@ import { api, explain } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
 import { openDialog } from "../../play/dialogs.js";
 import { say } from "../../play/notices.js";
+import { button } from "../parts.js";
 
 /** @import {Child} from "../../common/dom.js" */
 /** @import {Act, ActResult} from "../protocol.js" */
@@ -97,10 +98,23 @@ export function ask(title, body, { yes, look = "primary" }, action) {
 }
 
 /**
- * A dialog that only shows something, or offers a choice of buttons.
+ * A dialog that only shows something.
  * @param {string} title
  * @param {Child[]} body
  */
 export function tell(title, ...body) {
   return openDialog(title, h("div", { class: "dialog-body" }, body));
+}
+
+/**
+ * A dialog of buttons, which closes when one is pressed.
+ * @param {string} title
+ * @param {(false | [words: string, action: () => unknown, look?: string])[]} choices
+ * @param {Child} [preface]
+ */
+export function choose(title, choices, preface) {
+  const buttons = choices
+    .filter((choice) => choice !== false)
+    .map(([words, action, look]) => button(words, () => (dialog.close(), action()), { look }));
+  const dialog = tell(title, preface, h("div", { class: "choices" }, buttons));
 }
