@@ -41,21 +41,23 @@ class Tasks:
 class Chore:
     """Background work that runs one at a time, and once more if it is asked for meanwhile."""
 
-    def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]]) -> None:
+    __slots__ = ("_running", "_tasks", "_wanted")
+
+    def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self._work = work
         self._wanted = self._running = False
 
-    def request(self) -> None:
+    def request(self, work: Callable[[], Awaitable[None]]) -> None:
+        """The work is the same each time. It is not kept, since it may refer to the owner."""
         self._wanted = True
         if not self._running:
             self._running = True
-            self._tasks.start(self._run())
+            self._tasks.start(self._run(work))
 
-    async def _run(self) -> None:
+    async def _run(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
             while self._wanted:
                 self._wanted = False
-                await self._work()
+                await work()
         finally:
             self._running = False

@@ -22,7 +22,7 @@ class FollowedBoard:
         self.onlookers: set[Viewer] = set()
         self._feed = feed
         self._player = player
-        self._view = View(feed.room.first_board, feed.race.settings.rules)
+        self._view = View(feed.first_board, feed.race.settings.rules)
         self._history: list[Moved] = []
         self._version = 0
         self.advance()
@@ -31,7 +31,7 @@ class FollowedBoard:
         """Catch up with the feed."""
         feed, seq = self._feed, len(self._history) + 1
         version = feed.tallies[self._player].version
-        entries = feed.room.logs.seats.get(self._player, [])[self._version : version]
+        entries = feed.logs.seats.get(self._player, [])[self._version : version]
         fresh = [event for _, event in entries if isinstance(event, Moved)]
         for moved in fresh:
             self._view.play(moved.move, moved.shown)
@@ -41,15 +41,16 @@ class FollowedBoard:
 
     def snapshot(self) -> BoardUpdate:
         feed, player = self._feed, self._player
-        start, status = feed.room.first_board, feed.tallies[player].status
+        start, status = feed.first_board, feed.tallies[player].status
         return frames.board(feed.race, player, start, self._view, self._history, status)
 
 
 class Boards:
     """Only boards that somebody is looking at are followed."""
 
-    def __init__(self, feed: Feed) -> None:
-        self._feed = feed
+    __slots__ = ("_followed", "_on_screen")
+
+    def __init__(self) -> None:
         self._followed: dict[str, FollowedBoard] = {}
         self._on_screen: dict[Viewer, Collection[str]] = {}
 
@@ -61,7 +62,7 @@ class Boards:
                 del self._followed[player]
         for player in players:
             if player not in self._followed:
-                self._followed[player] = FollowedBoard(self._feed, player)
+                self._followed[player] = FollowedBoard(viewer.feed, player)
             self._followed[player].onlookers.add(viewer)
             viewer.outlet.send(self._followed[player].snapshot())
         if players:

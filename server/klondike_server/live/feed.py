@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 from klondike_engine.protocol.updates import Graph, Progress, RaceUpdate, Result, Row
@@ -30,12 +31,18 @@ class Feed:
     """Folds the room's logs as far as ``delay`` milliseconds ago."""
 
     def __init__(self, room: Room, delay: int) -> None:
-        self.room = room
+        # The room's parts, and not the room: a cycle would delay freeing them all.
+        self.logs = room.logs
+        self.first_board = room.first_board
+        self._store = room.store
+        self._address = room.address
+        self._round_trips = room.round_trips
+        self._audience = room.audience
         self.delay = delay
         self.race = Race.fold(room.logs.events[:1])
-        self.tallies: dict[str, Tally] = defaultdict(lambda: Tally(self.race.settings.rules))
+        self.tallies: dict[str, Tally] = defaultdict(partial(Tally, self.race.settings.rules))
         self.viewers: set[Viewer] = set()
-        self.boards = Boards(self)
+        self.boards = Boards()
         self._loop = asyncio.get_running_loop()
         self._unfolded: set[str | None] = {None, *room.logs.seats}
         self._poll: asyncio.TimerHandle | None = None
@@ -50,7 +57,7 @@ class Feed:
 
     @property
     def now(self) -> int:
-        return self.room.store.now - self.delay
+        return self._store.now - self.delay
 
     def admit(self, viewer: Viewer) -> None:
         self.fold()
@@ -70,12 +77,10 @@ class Feed:
                 timer.cancel()
 
     def race_update(self) -> RaceUpdate:
-        return frames.race(
-            self.race, self.room.logs.shown_profiles(self.race), self.room.address, self.now
-        )
+        return frames.race(self.race, self.logs.shown_profiles(self.race), self._address, self.now)
 
     def rows(self, players: set[str] | None = None) -> list[Row]:
-        trips = self.room.round_trips
+        trips = self._round_trips
         race, tallies = self.race, self.tallies
         return [
             frames.row(race, player, tallies[player], trips.get(player))
@@ -84,18 +89,18 @@ class Feed:
         ]
 
     def progress(self, players: set[str] | None = None) -> Progress:
-        watching = self.room.audience.total
+        watching = self._audience.total
         full = players is None
         return Progress(self.race.id, self.rows(players), self._number, full, watching, self.now)
 
     def result(self) -> Result:
-        return frames.result(self.race, self.room.logs.shown_profiles(self.race))
+        return frames.result(self.race, self.logs.shown_profiles(self.race))
 
     def graph(self) -> Graph:
         points: dict[str, list[tuple[int, int]]] = {}
         for player in self.race.players:
             points[player], count = [], 0
-            for at, event in self.room.logs.seats.get(player, [])[: self.tallies[player].version]:
+            for at, event in self.logs.seats.get(player, [])[: self.tallies[player].version]:
                 if self.race.started and isinstance(event, Moved) and event.foundation != count:
                     count = event.foundation
                     points[player].append((elapsed(at, self.race.starts_at or 0), count))
@@ -109,7 +114,7 @@ class Feed:
     def moved(self, player: str) -> None:
         """``log_grew``, for a live feed and a move just acknowledged. ``send_when_due`` follows."""
         tally = self.tallies[player]
-        for at, event in self.room.logs.seats[player][tally.version :]:
+        for at, event in self.logs.seats[player][tally.version :]:
             tally.apply(event, at)
         self._changed_rows.add(player)
         self._progress_changed = True
@@ -153,7 +158,7 @@ class Feed:
 
     def _fold_race(self, horizon: int) -> bool:
         """Whether the whole log is now folded."""
-        for at, event in self.room.logs.events[self.race.version :]:
+        for at, event in self.logs.events[self.race.version :]:
             # The lobby shows no cards and spoils nothing, so only the race itself is held back.
             if at > horizon and (self.race.started or isinstance(event, events.Started)):
                 return False
@@ -170,10 +175,10 @@ class Feed:
         return True
 
     def _fold_seat(self, player: str, horizon: int) -> bool:
-        log, tally = self.room.logs.seats[player], self.tallies[player]
+        log, tally = self.logs.seats[player], self.tallies[player]
         while tally.version < len(log):
             at, event = log[tally.version]
-            in_lobby = not self.room.race.started and isinstance(event, Taken | Dropped)
+            in_lobby = not self.logs.race.started and isinstance(event, Taken | Dropped)
             if at > horizon and not in_lobby:
                 return False
             tally.apply(event, at)
@@ -198,7 +203,7 @@ class Feed:
             self._announced, self._changed_rows = self.race.phase, set()
             self._progress_changed = self._race_changed = False
             return
-        if not self.room.logs.named:
+        if not self.logs.named:
             self._flush = self._loop.call_later(NAMES_SECONDS, self.send_changes)
             self._urgent = urgent
             return

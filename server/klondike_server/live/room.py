@@ -22,6 +22,7 @@ from klondike_server.races.writes import race_write
 from klondike_server.revising import committed
 from klondike_server.store import Entry, Store, Write
 from klondike_server.tasks import Chore, Tasks
+from klondike_server.weakly import Weakly
 
 
 class Room:
@@ -36,7 +37,7 @@ class Room:
         self.store = store
         self.logs = logs
         self.address = address
-        self.audience = Audience(store, logs.id, lambda: self._row_changed(None))
+        self.audience = Audience(store, logs.id, Weakly(self, Room._row_changed))
         self.round_trips: dict[str, int] = {}
         self.sittings: dict[str, Viewer] = {}
         """The connection here that last took each seat."""
@@ -48,7 +49,7 @@ class Room:
         self._deciding = asyncio.Lock()
         self._feeds: dict[int, Feed] = {}
         self._tasks = tasks
-        self._catching_up = Chore(tasks, logs.catch_up)
+        self._catching_up = Chore(tasks)
         self._missed_while_loading = False
 
     @property
@@ -64,7 +65,7 @@ class Room:
         self.deal = (await self.logs.deal()).deal()
         self.first_board = first_board(self.deal, self.race.settings.rules)
         self.live = self.feed(0)
-        self.logs.grown = self._grown
+        self.logs.grown = Weakly(self, Room._grown)
         if self._missed_while_loading or not self.logs.named:
             self._catch_up_soon()
 
@@ -138,7 +139,7 @@ class Room:
             for feed in self._feeds.values():
                 feed.race_changed()
 
-    def _row_changed(self, player: str | None) -> None:
+    def _row_changed(self, player: str | None = None) -> None:
         for feed in self._feeds.values():
             feed.row_changed(player)
 
@@ -155,6 +156,6 @@ class Room:
 
     def _catch_up_soon(self) -> None:
         if self._feeds:
-            self._catching_up.request()
+            self._catching_up.request(self.logs.catch_up)
         else:
             self._missed_while_loading = True

@@ -41,7 +41,7 @@ class Ticket(NamedTuple):
 
     @property
     def sees_boards(self) -> bool:
-        released = self.feed.room.race.deal_released and self.feed.race.phase == "ended"
+        released = self.feed.logs.race.deal_released and self.feed.race.phase == "ended"
         return self.early_boards or released
 
     def boards(self) -> list[str]:

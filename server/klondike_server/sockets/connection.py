@@ -20,6 +20,7 @@ from klondike_server.limits.limiter import OverLimit
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
 from klondike_server.sockets.visitor import Requeue, Visitor
+from klondike_server.weakly import Weakly
 
 MAX_BACKLOG = 512
 MAX_BACKLOG_KB = 256
@@ -36,6 +37,7 @@ logger = logging.getLogger(__name__)
 
 class Connection:
     __slots__ = (
+        "__weakref__",
         "_backlog",
         "_backlog_kb",
         "_excess",
@@ -51,7 +53,7 @@ class Connection:
     def __init__(self, service: Service, link: Link) -> None:
         self._service = service
         self._link = link
-        self._visitor = Visitor(service, link, self._requeue)
+        self._visitor = Visitor(service, link, Weakly(self, Connection._requeue))
         # A list, because an empty deque takes 600 bytes and most backlogs are empty.
         self._backlog: list[Request | Refusal] = []
         self._working = self._gone = self._pressed = False

@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import Protocol
+from weakref import ref
 
 from msgspec.structs import replace
 
@@ -40,7 +41,8 @@ class Bulletin:
     def __init__(self, subject: Subject, store: Store, tasks: Tasks) -> None:
         self.followers: dict[Outlet, bool] = {}
         """For each, whether it missed a frame while congested, and so needs a new snapshot."""
-        self._subject = subject
+        self._subject = ref(subject)
+        """The subject owns the bulletin, and a cycle would delay freeing them both."""
         self._store = store
         self._tasks = tasks
         self._shown: TournamentUpdate | None = None
@@ -51,8 +53,9 @@ class Bulletin:
     async def prepare(self) -> None:
         """Call this just before a newcomer's ``greet``, which is then answered at once."""
         async with self._preparing:
-            if self._shown is None or (self._outdated and not self.followers):
-                await self._refresh()
+            stale = self._shown is None or (self._outdated and not self.followers)
+            if stale and (subject := self._subject()):
+                await self._refresh(subject)
 
     def greet(self, outlet: Outlet) -> None:
         """The snapshot is what the next changes build on."""
@@ -70,17 +73,17 @@ class Bulletin:
 
     async def _send_while_outdated(self) -> None:
         try:
-            while self._outdated and self.followers:
-                await self._refresh()
-                rest = self._subject.seconds_to_describe / LOOP_SHARE
+            while self._outdated and self.followers and (subject := self._subject()):
+                await self._refresh(subject)
+                rest = subject.seconds_to_describe / LOOP_SHARE
                 await asyncio.sleep(max(FRAME_SECONDS, rest))
         finally:
             self._sending = False
 
-    async def _refresh(self) -> None:
-        await self._subject.read_names()
+    async def _refresh(self, subject: Subject) -> None:
+        await subject.read_names()
         self._outdated = False
-        new = await self._subject.describe()
+        new = await subject.describe()
         old, self._shown = self._shown, new
         broadcast = Broadcast(changes(old, new) if old else new)
         for outlet, behind in self.followers.items():

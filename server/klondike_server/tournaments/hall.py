@@ -61,7 +61,7 @@ class Hall:
         self._address = address
         self._version = 0
         self._deciding = asyncio.Lock()
-        self._recovering = Chore(tasks, self._recover)
+        self._recovering = Chore(tasks)
 
     @property
     def watched(self) -> bool:
@@ -130,7 +130,7 @@ class Hall:
         pass
 
     def missed(self) -> None:
-        self._recovering.request()
+        self._recovering.request(self._recover)
 
     async def _recover(self) -> None:
         await self._read_log()

@@ -58,6 +58,8 @@ class HttpWire(HttpToolsProtocol):
     def handle_websocket_upgrade(self) -> None:
         self._let_go()
         super().handle_websocket_upgrade()
+        # As when the connection is lost: the parser refers back to this, which would keep both.
+        self.parser = None  # type: ignore[assignment]
 
     def data_received(self, data: bytes) -> None:
         # In slices, so that one large read cannot carry a long head, or many requests, past us.
