@@ -1,5 +1,6 @@
 """A tournament as one of its entrants follows it."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Self
 
@@ -11,6 +12,9 @@ from klondike_client.socket_link import Listener
 from klondike_engine.protocol.requests import Follow
 from klondike_engine.protocol.tournaments import EntrantRow, MatchRow, TournamentUpdate
 from klondike_engine.protocol.updates import Update
+
+LISTING_SECONDS = 10
+"""A followed tournament's snapshot runs a frame behind, so it may lack whoever has just entered."""
 
 
 class TournamentFeed:
@@ -29,9 +33,13 @@ class TournamentFeed:
 
     async def __aenter__(self) -> Self:
         await self._link.open()
-        if self.entrant is None:
+        try:
+            await asyncio.wait_for(self.until(lambda: self.entrant), LISTING_SECONDS)
+        except TimeoutError:
             await self._link.close()
-            raise Refused("unknown_player", "That link is not an entrant's; ask for a new one.")
+            raise Refused(
+                "unknown_player", "That link is not an entrant's; ask for a new one."
+            ) from None
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -33,6 +33,11 @@ class Terminal(Stage):
         super().redraw()
         self._drawn.set()
 
+    def exit(self):
+        """Whoever waits for a drawing hears of a failure at once."""
+        super().exit()
+        self._drawn.set()
+
     def type_keys(self, *keys):
         """All at once, without waiting to see what each does. A space parts keys."""
         for key in " ".join(keys).split():
