@@ -8,7 +8,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from klondike_server.sockets.framing import BINARY, TEXT, framed, least_size, short_message
+from klondike_engine.protocol.codec import JSON, MSGPACK
+from klondike_server.sockets.framing import BINARY, SHORT_SIZES, framer, least_size
 from klondike_server.sockets.outbox import BROADCASTS_A_TURN, Outbox
 
 SIZES = 0, 1, 125, 126, 65535, 65536
@@ -25,13 +26,14 @@ def ping(number, padding=0):
 @pytest.mark.parametrize("size", SIZES)
 def test_frames_are_made_and_measured_as_the_library_makes_them(size):
     data = Random(size).randbytes(size)
-    for first, opcode in (TEXT, Opcode.TEXT), (BINARY, Opcode.BINARY):
-        assert framed(first, data) == Frame(opcode, data).serialize(mask=False)
+    for encoding, opcode in (JSON, Opcode.TEXT), (MSGPACK, Opcode.BINARY):
+        unmasked = Frame(opcode, data).serialize(mask=False)
+        assert framer(encoding._replace(encode=bytes))(data) == unmasked
         sent = masked(data, opcode)
         assert least_size(Frame(opcode, data)) == len(sent)
-        assert short_message(b"." + sent, 1) == ((data, len(sent) + 1) if size < 126 else None)
-        assert short_message(sent[:-1], 0) is None
-        assert short_message(framed(first, data) + b"more bytes", 0) is None
+        assert SHORT_SIZES.get(sent[:2]) == (size if size < 126 else None)
+        assert unmasked[:2] not in SHORT_SIZES
+        assert masked(data, opcode, fin=False)[:2] not in SHORT_SIZES
 
 
 async def test_messages_arrive_whole_wherever_the_reads_cut_them(site):
@@ -78,9 +80,9 @@ async def test_an_answer_does_not_wait_for_a_large_broadcast():
 
     outbox, flushed, crowd = Outbox(), [], 10 * BROADCASTS_A_TURN
     for number in range(crowd):
-        outbox.add(Sender(number), answering=False)
+        outbox.broadcast(Sender(number))
     await asyncio.sleep(0)
-    outbox.add(Sender(-1), answering=True)
+    outbox.answer(Sender(-1))
     while len(flushed) <= crowd:
         await asyncio.sleep(0)
     assert flushed.index(-1) == BROADCASTS_A_TURN

@@ -7,7 +7,7 @@ from typing import cast
 from klondike_engine.game.board import Board
 from klondike_engine.game.cards import SUITS, Card
 from klondike_engine.game.deal import Deal
-from klondike_engine.game.moves import DRAW, Move
+from klondike_engine.game.moves import DRAW, Move, parse_move
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.shuffle import reshuffled
 from klondike_engine.game.stuck import is_stuck
@@ -66,7 +66,7 @@ class Game:
 
     def play(self, move: str) -> list[Card]:
         """Make a move and return the cards it turned up, or raise IllegalMove, changing nothing."""
-        view, move = self.view, Move(move)
+        view, move = self.view, parse_move(move)
         talon = view.talon
         turned = view.advance(move)
         if turned is None:
@@ -80,7 +80,7 @@ class Game:
             pile[start] = self.deal.tableau[turned.source][start]
         elif pile[start] is None:
             pile[start:stop] = self._last_of_stock(len(pile) - start)[: stop - start]
-        return cast("list[Card]", pile[start:stop])
+        return pile[start:stop]  # type: ignore[return-value]
 
     def true_piles(self) -> tuple[list[list[Card]], list[Card]]:
         """The columns and the talon with every card named: for solvers, never for players."""

@@ -22,6 +22,7 @@ _ACES: Final = 0x8004002001
 _KINGS: Final = 0x8004002001000
 _DECK: Final = 0xFFFFFFFFFFFFF
 _COLUMNS: Final = 7
+_BUCKETS: Final = 509
 _BIT_COUNTS: Final = bytes(map(int.bit_count, range(1 << 13)))
 
 
@@ -47,6 +48,10 @@ def _children(cards: i64) -> i64:
     black = ((cards | cards >> 39) & _SUIT) >> 1
     red = ((cards >> 13 | cards >> 26) & _SUIT) >> 1
     return black << 13 | black << 26 | red | red << 39
+
+
+def _lowest(cards: i64) -> i64:
+    return cards & -cards
 
 
 def _count(cards: i64) -> i64:
@@ -76,7 +81,7 @@ class _Position:
         if card & self.covered:
             candidates = _children(card) & self.table & ~self.bottoms
             while candidates:
-                child = candidates & -candidates
+                child = _lowest(candidates)
                 if _parent(child, child & self.on_second != 0) == card:
                     return 1 + self.run_length(child)
                 candidates ^= child
@@ -97,6 +102,8 @@ class Search:
     ) -> None:
         self._draw = draw
         self._passes = passes
+        self._circular = draw == 1 and not passes
+        """With single draws and no limit, all of the talon is always within reach."""
         self._take_back = take_back
         self._openers: i64 = _DECK if any_opens else _KINGS
         self._group_limit = group_limit
@@ -106,7 +113,8 @@ class Search:
         """The cards that lie on a face-down card, so that moving one is progress."""
         self._in_play: i64 = 0
         self._best: i64 = 0
-        self._known: dict[int, _Position] = {}
+        self._known: list[_Position | None] = []
+        """A hash table. A dictionary would need an object for each key."""
         self._positions: i64 = 0
         self._pending: list[_Position] = []
 
@@ -144,12 +152,57 @@ class Search:
             self._in_play |= (ace << height) - ace
             ace <<= 13
 
+        if not start.talon | start.table or self._progress_is_plain(start):
+            return False
+        self._known = [None] * _BUCKETS
         offset = self._offset(start.talon, drawn, recycles)
         self._meet(start.talon, start.table, start.bottoms, start.on_second, offset, start.covered)
         while self._pending:
             if self._expand(self._pending.pop()) or self._positions > budget:
                 return False
         return True
+
+    def _progress_is_plain(self, start: _Position) -> bool:
+        """Whether the first line to hand makes progress: cards go home, or else onto the table.
+
+        It usually does, and following one line allocates nothing. The search settles the rest.
+        """
+        table, covered, on_second = start.table, start.covered, start.on_second
+        bottoms = start.bottoms
+        home = self._in_play & ~start.talon & ~table
+        reach: i64 = start.talon if self._circular else 0
+        while True:
+            tops = table & ~covered
+            wanted, fitting = self._wanted(home), self._fitting(tops, bottoms)
+            # A run may be too long to move, where a single card never is.
+            if self._lids & ((wanted | fitting) & tops | (0 if self._group_limit else fitting)):
+                return True
+            if card := _lowest(wanted & (tops | reach)):
+                if _count(home) >= self._best:
+                    return True
+                if card & table & ~bottoms:
+                    covered &= ~_parent(card, card & on_second != 0)
+                home, table, bottoms = home | card, table & ~card, bottoms & ~card
+            elif card := _lowest(fitting & reach):
+                if card & _children(tops):
+                    second = not _parent(card, False) & tops
+                    covered |= _parent(card, second)
+                    on_second |= card if second else 0
+                else:
+                    bottoms |= card
+                table |= card
+            else:
+                return False
+            reach &= ~card
+
+    def _wanted(self, home: i64) -> i64:
+        """The cards that the foundations take next."""
+        wanted = (_ACES | (home & ~_KINGS) << 1) & ~home
+        return wanted & _ACES if self._aces_first and _ACES & ~home else wanted
+
+    def _fitting(self, tops: i64, bottoms: i64) -> i64:
+        """The cards that some column takes."""
+        return _children(tops) | (self._openers if _count(bottoms) < _COLUMNS else 0)
 
     def _offset(self, talon: i64, drawn: i64, recycles: i64) -> i64:
         if self._passes:
@@ -161,8 +214,8 @@ class Search:
         self, talon: i64, table: i64, bottoms: i64, on_second: i64, offset: i64, covered: i64
     ) -> None:
         """Queue a position, unless it has been met before."""
-        key: int = talon * 131 + table * 17 + bottoms * 5 + on_second * 53 + offset
-        first = other = self._known.get(key)
+        key = (talon * 131 + table * 17 + bottoms * 5 + on_second * 53 + offset) % _BUCKETS
+        first = other = self._known[key]
         while other is not None:
             same_cards = other.talon == talon and other.table == table and other.offset == offset
             if same_cards and other.bottoms == bottoms and other.on_second == on_second:
@@ -179,27 +232,20 @@ class Search:
         The last queued is tried first, so the moves go from the least promising to the most.
         """
         home = self._in_play & ~at.talon & ~at.table
-        wanted = (_ACES | (home & ~_KINGS) << 1) & ~home
-        if self._aces_first and _ACES & ~home:
-            wanted &= _ACES
+        wanted = self._wanted(home)
         homeward = wanted & (at.table & ~at.covered)
         gains = _count(home) >= self._best
         if homeward & self._lids or (homeward and gains):
             return True
-        fitting = _children(at.table & ~at.covered)
-        if _count(at.bottoms) < _COLUMNS:
-            fitting |= self._openers
-
-        # With single draws and no limit, all of the talon is always within reach.
-        circular = self._draw == 1 and not self._passes
-        if circular and gains and wanted & at.talon:
+        fitting = self._fitting(at.table & ~at.covered, at.bottoms)
+        if self._circular and gains and wanted & at.talon:
             return True
         if self._move_each(at, self._lids & fitting, 0):
             return True
         if self._take_back:
             self._move_each(at, home & ~((home & ~_ACES) >> 1) & fitting, 0)
         self._move_each(at, at.table & ~self._lids & (fitting | homeward), homeward)
-        if circular:
+        if self._circular:
             return self._move_each(at, at.talon & (fitting | wanted), wanted)
 
         size, draw = _count(at.talon), self._draw
@@ -224,7 +270,7 @@ class Search:
 
     def _move_each(self, at: _Position, cards: i64, homeward: i64) -> bool:
         while cards:
-            card = cards & -cards
+            card = _lowest(cards)
             if self._move(at, card, homeward, at.offset):
                 return True
             cards ^= card

@@ -18,19 +18,15 @@ class MalformedMove(IllegalMove):
 class Move(str):
     """A move, equal to its notation: ``D``, ``U``, ``R``, ``7H>T3`` or ``AS>F``."""
 
+    __slots__ = ("card", "column")
+
     card: Card | None
     """The card that moves, with all that lies on it; None for a draw, undo or restart."""
     column: int | None
     """The index (0 to 6) of the column it goes to; None for any other move."""
 
     def __new__(cls, notation: str) -> Move:
-        try:
-            return _MOVES[notation]
-        except (KeyError, TypeError):
-            raise MalformedMove(
-                f"{notation!r:.40} is not a move; write D, U, R, or a card and where it goes,"
-                " like 7H>T3 or AS>F."
-            ) from None
+        return parse_move(notation)
 
     def __repr__(self) -> str:
         return f"Move({str(self)!r})"
@@ -40,6 +36,17 @@ class Move(str):
 
 
 _MOVES: dict[str, Move] = {}
+
+
+def parse_move(notation: str) -> Move:
+    """``Move(notation)``, at a fifth of the cost of calling a class."""
+    try:
+        return _MOVES[notation]
+    except (KeyError, TypeError):
+        raise MalformedMove(
+            f"{notation!r:.40} is not a move; write D, U, R, or a card and where it goes,"
+            " like 7H>T3 or AS>F."
+        ) from None
 
 
 def _define(notation: str, card: Card | None = None, column: int | None = None) -> Move:
@@ -57,3 +64,5 @@ TO_COLUMN: dict[Card, tuple[Move, ...]] = {
     card: tuple(_define(f"{card}>T{index + 1}", card, index) for index in range(COLUMNS))
     for card in DECK
 }
+NOTATION: dict[str, str] = {notation: notation for notation in _MOVES}
+"""One plain string for each move, for those who keep many."""

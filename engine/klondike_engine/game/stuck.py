@@ -10,7 +10,7 @@ def is_stuck(view: View, budget: int = NODE_BUDGET) -> bool:
     """Whether no position reachable without undo shows an unseen card, turns a card or beats the
     best foundation count. A search that outgrows ``budget`` positions says no."""
     rules, talon = view.rules, view.talon
-    if None in talon or (rules.reshuffle and view.may_recycle and len(talon) > 1) or view.won:
+    if not all(talon) or (rules.reshuffle and view.may_recycle and len(talon) > 1):
         return False
     search = Search(
         rules.draw,

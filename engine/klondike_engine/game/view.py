@@ -21,6 +21,7 @@ from klondike_engine.game.moves import (
     UNDO,
     IllegalMove,
     Move,
+    parse_move,
 )
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS, recycle_points
@@ -178,7 +179,7 @@ class View:
 
     def play(self, move: str, shown: Sequence[Card] = ()) -> None:
         """Make a move and learn the cards it turned up."""
-        turned = self.advance(Move(move))
+        turned = self.advance(parse_move(move))
         if turned is not None and shown:
             turned.pile[turned.start : turned.stop] = shown
 
@@ -229,9 +230,8 @@ class View:
             self._check_column(card, source, cards, move.column)
 
         points, before = POINTS[self.rules.scoring], self.score
-        self._put(
-            self._take(source, card, cards), FOUNDATION if move.column is None else move.column
-        )
+        run = self._take(source, card, cards)
+        self._put(card, run, FOUNDATION if move.column is None else move.column)
         if move.column is None:
             self.score += points.to_foundation
             self.best_foundation = max(self.best_foundation, self.foundation_count)
@@ -256,7 +256,7 @@ class View:
             if step.turned:
                 self.face_down[step.source] += 1
             run = self._take(FOUNDATION if target is None else target, card, step.cards)
-            self._put(run, step.source)
+            self._put(card, run, step.source)
         elif step.turned:
             self.drawn -= step.cards
         else:
@@ -264,7 +264,7 @@ class View:
             self.drawn = len(self.talon)
             self.recycles -= 1
 
-    def _take(self, source: int, card: Card, cards: int) -> list[Card]:
+    def _take(self, source: int, card: Card, cards: int) -> Pile:
         if source == WASTE:
             self.drawn -= 1
             del self.talon[self.drawn]
@@ -273,15 +273,15 @@ class View:
         else:
             run = self.columns[source][-cards:]
             del self.columns[source][-cards:]
-            return cast("list[Card]", run)
+            return run
         return [card]
 
-    def _put(self, run: list[Card], target: int) -> None:
+    def _put(self, card: Card, run: Pile, target: int) -> None:
         if target == WASTE:
-            self.talon.insert(self.drawn, run[0])
+            self.talon.insert(self.drawn, card)
             self.drawn += 1
         elif target == FOUNDATION:
-            self.foundations[run[0][1]] += 1
+            self.foundations[card[1]] += 1
         else:
             self.columns[target] += run
 

@@ -1,5 +1,6 @@
 """Messages to bytes and back, as MessagePack or JSON."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast, get_args
 
@@ -45,21 +46,25 @@ def by_tag(union: object) -> dict[Any, Any]:
 _REQUESTS = by_tag(Request)
 _UPDATES = by_tag(Update)
 _NESTS = (dict, list)
-_MAP_OF_FOUR = 0x84
-_read_request = msgspec.msgpack.Decoder(Request).decode
+_MAP_OF_FOUR = b"\x84"
+_FLAT_MOVE: Callable[[Any], object] = re.compile(r'\{ ?"type": ?"move"[^\[{]*').fullmatch
+_read_packed: Callable[[Any], Request] = msgspec.msgpack.Decoder(Request).decode
+_read_json = msgspec.json.Decoder(Request).decode
 
 
 def decode_request(frame: bytes | str, encoding: Encoding, nesting: int = NESTING) -> Request:
     """Parse what a client sent, or raise a Refusal that says what is wrong with it."""
-    if encoding.binary and isinstance(frame, bytes) and frame and frame[0] == _MAP_OF_FOUR:
-        try:
-            if isinstance(move := _read_request(frame), PlayMove):
+    # A move with nothing nested in it, as most messages are, is read in one step.
+    try:
+        if encoding.binary:
+            if frame[:1] == _MAP_OF_FOUR and isinstance(move := _read_packed(frame), PlayMove):
                 return move
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            pass  # What follows is slower, and says what is wrong.
+        elif _FLAT_MOVE(frame) and isinstance(move := _read_json(frame), PlayMove):
+            return move
+    except (ValueError, TypeError, RecursionError, msgspec.DecodeError):
+        pass  # What follows is slower, and says what is wrong.
     kind, fields = _parse(frame, encoding, _unpack_request if encoding.binary else encoding.parse)
-    # The moves, which are most messages, are spared the walk: a move's own fields are all flat.
-    if (kind != "move" or len(fields) > 4) and nests_deeper(fields, nesting):
+    if nests_deeper(fields, nesting):
         raise Refusal("malformed_frame", f"A message may be nested at most {nesting} deep.")
     if kind not in _REQUESTS:
         raise Refusal("unknown_type", f"There is no message of type {kind!r:.40}.")

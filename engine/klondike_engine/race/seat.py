@@ -1,7 +1,6 @@
 """One player's log in one race: who holds the seat, and every move made from it."""
 
 from collections.abc import Iterable
-from sys import intern
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -9,12 +8,14 @@ from msgspec import Struct
 from klondike_engine.game.cards import DECK, Card
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
-from klondike_engine.game.moves import DRAW, RESTART, UNDO, IllegalMove, MalformedMove
+from klondike_engine.game.moves import DRAW, NOTATION, RESTART, UNDO, IllegalMove, MalformedMove
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS
+from klondike_engine.game.stuck import is_stuck
 from klondike_engine.race.refusal import Refusal
 
 FACE_DOWN_AT_START = 21
+_ALL_HOME = len(DECK)
 _ALONE = {card: (card,) for card in DECK}
 
 Status: TypeAlias = Literal["playing", "won", "stopped", "stuck", "cut_off"]
@@ -98,11 +99,13 @@ class Tally:
         self.version += 1
         if isinstance(event, Moved):
             self.moves += 1
-            self.foundation, self.face_down = event.foundation, event.face_down
             self.score = event.score
+            if event.foundation == self.foundation and event.face_down == self.face_down:
+                return
+            self.foundation, self.face_down = event.foundation, event.face_down
             if (event.foundation, -event.face_down) > (self.best.foundation, -self.best.face_down):
                 self.best = Position(event.foundation, event.face_down, at)
-            if event.foundation == len(DECK):
+            if event.foundation == _ALL_HOME:
                 self.status, self.ended_at = "won", at
         elif isinstance(event, Retired):
             self.status, self.ended_at = event.status, at
@@ -116,7 +119,7 @@ def play(game: Game, move: str) -> Moved:
     shown, view = game.play(move), game.view
     # A server keeps every move of a race in memory, so equal parts are shared.
     cards = _ALONE[shown[0]] if len(shown) == 1 else tuple(shown)
-    return Moved(intern(str(move)), cards, view.foundation_count, sum(view.face_down), view.score)
+    return Moved(NOTATION[move], cards, view.foundation_count, sum(view.face_down), view.score)
 
 
 def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
@@ -125,7 +128,7 @@ def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
 
 def ending(event: SeatEvent) -> Status | None:
     """How this event ends the seat's game, if it does."""
-    if isinstance(event, Moved) and event.foundation == len(DECK):
+    if isinstance(event, Moved) and event.foundation == _ALL_HOME:
         return "won"
     return event.status if isinstance(event, Retired) else None
 
@@ -149,7 +152,7 @@ class Seat:
     @property
     def stuck(self) -> bool:
         if self._stuck is None:
-            self._stuck = self.game.stuck
+            self._stuck = is_stuck(self.game.view)
         return self._stuck
 
     def repeat(self, seq: int, move: str) -> Moved | None:
@@ -172,7 +175,7 @@ class Seat:
         self.history.append(moved)
         if not verdict_stands:
             self._stuck = None
-        if moved.foundation == len(DECK):
+        if moved.foundation == _ALL_HOME:
             self.status = "won"
         elif not self.game.rules.undo and self.stuck:
             self.status = "stuck"

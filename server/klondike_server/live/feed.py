@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -111,15 +112,13 @@ class Feed:
         if self._poll is None or not self.race.started:
             self.fold()
 
-    def moved(self, player: str) -> None:
-        """``log_grew``, for a live feed and a move just acknowledged. ``send_when_due`` follows."""
-        tally = self.tallies[player]
-        for at, event in self.logs.seats[player][tally.version :]:
-            tally.apply(event, at)
+    def moved(self, player: str) -> Callable[[], None] | None:
+        """A move has been folded in. Gives what to call once the whole commit's have been."""
         self._changed_rows.add(player)
         self._progress_changed = True
+        return self._send_when_due if self._flush is None else None
 
-    def send_when_due(self) -> None:
+    def _send_when_due(self) -> None:
         """A frame that is due goes now, so that it shares a system call with the acks."""
         if self._flush is None and self._progress_changed:
             if self._loop.time() >= self._sent_at + FRAME_SECONDS:

@@ -10,7 +10,6 @@ from klondike_engine.protocol.updates import Reaction
 from klondike_engine.race.events import RaceEvent
 from klondike_engine.race.play_out import Line
 from klondike_engine.race.profile import Profile
-from klondike_engine.race.seat import SeatEvent
 from klondike_engine.race.state import Race
 from klondike_server import notices, stored
 from klondike_server.address import Address
@@ -48,6 +47,7 @@ class Room:
         # Commands from this process take turns, which spares them conflicts with each other.
         self._deciding = asyncio.Lock()
         self._feeds: dict[int, Feed] = {}
+        self._delayed: tuple[Feed, ...] = ()
         self._tasks = tasks
         self._catching_up = Chore(tasks)
         self._missed_while_loading = False
@@ -72,6 +72,7 @@ class Room:
     def feed(self, delay: int) -> Feed:
         if delay not in self._feeds:
             self._feeds[delay] = Feed(self, delay)
+            self._delayed = tuple(feed for feed in self._feeds.values() if feed.delay)
         return self._feeds[delay]
 
     def keep_up(self) -> None:
@@ -105,14 +106,11 @@ class Room:
         if not self.logs.events or not self.logs.absorb(log, version, entries):
             self._catch_up_soon()
 
-    def moved(self, player: str, version: int, at: int, log: list[SeatEvent]) -> None:
-        """Moves that this process has stored, which need no decoding."""
-        known = self.logs.seats[player]
-        if len(known) == version:  # Otherwise a read has brought them already.
-            for event in log:
-                known.append((at, event))
-            for feed in self._feeds.values():
-                (feed.log_grew if feed.delay else feed.moved)(player)
+    def moved(self, player: str) -> Callable[[], None] | None:
+        """A sitting has added its move to the seat's log and live tally. See ``Feed.moved``."""
+        for feed in self._delayed:
+            feed.log_grew(player)
+        return self.live.moved(player)
 
     def missed(self) -> None:
         self._catch_up_soon()

@@ -13,7 +13,7 @@ from klondike_engine.protocol.requests import PlayMove
 from klondike_engine.protocol.updates import Ack, Reject
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Moved, Seat, SeatEvent, ending
+from klondike_engine.race.seat import Moved, Seat, SeatEvent
 from klondike_server import keys
 from klondike_server.counters import counted
 from klondike_server.live import frames, presence
@@ -45,6 +45,10 @@ class Sitting(Viewer):
         self._holder = presence.new_holder(room.store, client)
         self._most_moves = most_moves
         self._log = keys.seat_log(room.race.id, player)
+        # Each move needs these, and finding them anew would be a tenth of its cost.
+        self._store, self._race = room.store, room.race
+        self._tally = room.live.tallies[player]
+        self._entries = room.logs.seats.setdefault(player, [])
         self.leaving = False
         """Its connection has asked to give up the seat, and need not be told that it has."""
         self._seat: Seat | None = None
@@ -55,7 +59,7 @@ class Sitting(Viewer):
 
     async def take(self) -> None:
         """Take the seat from whichever connection had it."""
-        room, listing = self.room, (keys.seats(self.player), self.room.race.id)
+        room, listing = self.room, (keys.seats(self.player), self._race.id)
         if not room.race.over:
             write = presence.arrival(room, self.player, self._holder)
             write.listed.append(listing)
@@ -78,67 +82,74 @@ class Sitting(Viewer):
         self.close()
         await presence.depart(self.room, self.player, self._holder)
 
-    def play(self, moves: Sequence[PlayMove], then: Then) -> bool:
-        """Answer each move, in order. Those accepted are stored together, or not at all.
-
-        Whether that takes a while, in which case ``then`` is called.
-        """
-        log: list[SeatEvent] = []
-        answers = [self._judge(move, log, False) for move in moves]
-        if not log:
-            self._answer(answers)
-            return False
-        if ending(log[-1]):
-            self._seat = None
+    def play(self, moves: Sequence[PlayMove], then: Then) -> None:
+        """Answer each move, in order. Those accepted are stored together, or not at all."""
+        if len(moves) > 1 or not self._append(moves[0], then):
             then(partial(self._play_in_full, moves))
-            return True
-        room, self._storing = self.room, True
-        version = self.feed.tallies[self.player].version
 
-        def appended(at: int, refused: Reason | None) -> Callable[[], None] | None:
-            self._storing = False
-            if refused:
-                self._seat = None
-                then(partial(self._play_in_full, moves))
-                return None
-            try:
-                counted.moves += len(log)
-                self._answer(answers)
-                room.moved(self.player, version, at, log)
-            finally:
-                then(None)
-            return self.feed.send_when_due
-
-        entries = list(map(pack_quickly, log))
-        room.store.append(Append(room.channel, self._log, version, entries), appended)
+    def _append(self, request: PlayMove, then: Then) -> bool:
+        """Store a move that is new, legal and ends nothing, as nearly all are. False for others."""
+        seat, tally, seq = self._seat, self._tally, request.seq
+        if seat is None or self.closed or tally.status != "playing":
+            return False
+        if not self._race.open or seq > self._most_moves:
+            return False
+        try:
+            event = seat.move(seq, request.move)[0]
+        except Refusal:
+            return False
+        if seat.status != "playing":
+            self._seat = None
+            return False
+        self._storing = True
+        append = Append(self._race.id, self._log, tally.version, pack_quickly(event))
+        self._store.append(append, partial(self._appended, request, seat, tally.version, then))
         return True
 
+    def _appended(
+        self, request: PlayMove, seat: Seat, version: int, then: Then, at: int, why: Reason | None
+    ) -> Callable[[], None] | None:
+        self._storing = False
+        if why:
+            self._seat = None
+            then(partial(self._play_in_full, [request]))
+            return None
+        try:
+            counted.moves += 1
+            moved = seat.history[-1]
+            self.outlet.send(Ack(self._race.id, request.seq, moved.shown, seat.stuck))
+            if not self._board_sent:
+                self._send_first_board()
+            if len(self._entries) != version:
+                return None  # A read has brought it already.
+            self._entries.append((at, moved))
+            self._tally.apply(moved, at)
+            return self.room.moved(self.player)
+        finally:
+            then(None)
+
     async def _play_in_full(self, moves: Sequence[PlayMove]) -> None:
-        """Judge moves afresh, for a write that does more than append or that met a conflict."""
+        """Judge moves as the seat is stored, and again after a conflict."""
         shut = False
         while True:
             log: list[SeatEvent] = []
             answers = [self._judge(move, log, shut) for move in moves]
-            if not log or not (conflict := await self._store(log)):
+            if not log or not (conflict := await self._commit(log)):
                 break
             shut = conflict.reason == "gate"
         counted.moves += sum(isinstance(event, Moved) for event in log)
-        self._answer(answers)
-
-    def _answer(self, answers: list[Ack | Reject]) -> None:
         for answer in answers:
             self.outlet.send(answer)
-        if not self._board_sent:
-            self._send_first_board()
+        self._send_first_board()
 
     async def stop(self) -> None:
         """Stopping when the game is already over for this seat is harmless."""
         shut = False
-        if self._lost is None and self.feed.tallies[self.player].status != "playing":
+        if self._lost is None and self._tally.status != "playing":
             self.outlet.send(self.feed.progress())
-        while self._lost is not None or self.feed.tallies[self.player].status == "playing":
+        while self._lost is not None or self._tally.status == "playing":
             self._check_open(shut)
-            conflict = await self._store(self._current_seat().stop())
+            conflict = await self._commit(self._current_seat().stop())
             shut = conflict is not None and conflict.reason == "gate"
             self._send_first_board()
 
@@ -163,17 +174,17 @@ class Sitting(Viewer):
         self._requeue_if_stood_up()
 
     def _requeue_if_stood_up(self) -> None:
-        if commands.was_stood_up(self.room.race, self.player, self.room.store.now):
-            self._stood_up(self.room.race.settings.preset)
+        if commands.was_stood_up(self._race, self.player, self.room.store.now):
+            self._stood_up(self._race.settings.preset)
 
     def check_entitlement(self) -> None:
-        race = self.room.race
+        race = self._race
         if self.player in race.removed:
             self.close(Refusal("removed", "The host removed you from this race."))
         elif self.player not in race.players:
             gone = Refusal("not_seated", "You no longer have a seat in this race.")
             self.close(None if self.leaving else gone)
-        elif not race.over and (holder := self.feed.tallies[self.player].holder) != self._holder:
+        elif not race.over and (holder := self._tally.holder) != self._holder:
             if presence.same_client(self._holder, holder):
                 # The client gave up on a stalled server, whose write has only now arrived.
                 why = "An earlier connection of yours took the seat; join again."
@@ -189,17 +200,15 @@ class Sitting(Viewer):
         super().close(why)
 
     def _judge(self, request: PlayMove, log: list[SeatEvent], shut: bool) -> Ack | Reject:
-        seq, race = request.seq, self.room.race
-        playable = self._lost is None and not shut and race.open
+        seq, race = request.seq, self._race
         try:
-            if not playable and (self._lost is not None or not race.started):
+            # A resend is still acknowledged once the race has closed.
+            if self._lost is not None or not race.started:
                 self._check_open(shut)
             seat = self._current_seat()
             history = seat.history
-            moved = seat.repeat(seq, request.move) if seq <= len(history) else None
-            if moved is None:
-                if not playable:
-                    self._check_open(shut)
+            if (moved := seat.repeat(seq, request.move)) is None:
+                self._check_open(shut)
                 if len(history) >= self._most_moves:
                     counted.refusals["moves_per_game"] += 1
                     why = f"A game takes at most {self._most_moves:,} moves; stop to be ranked."
@@ -210,9 +219,9 @@ class Sitting(Viewer):
             return Reject(request.race, request.seq, refusal.code, refusal.message)
         return Ack(request.race, seq, moved.shown, seq == len(history) and seat.stuck)
 
-    async def _store(self, log: list[SeatEvent]) -> Conflict | None:
+    async def _commit(self, log: list[SeatEvent]) -> Conflict | None:
         room = self.room
-        write = seat_write(room.race, self.player, self.feed.tallies[self.player].version, log)
+        write = seat_write(room.race, self.player, self._tally.version, log)
         self._storing = True
         try:
             await room.store.commit(write)
@@ -233,20 +242,20 @@ class Sitting(Viewer):
     def _check_open(self, shut: bool) -> None:
         self.check_held()
         if shut:
-            raise commands.race_over(self.room.race)
-        commands.check_open(self.room.race)
+            raise commands.race_over(self._race)
+        commands.check_open(self._race)
 
     def _current_seat(self) -> Seat:
         # A tournament may stop the seat of a player who has left it.
-        stopped = self.feed.tallies[self.player].status == "stopped"
+        stopped = self._tally.status == "stopped"
         if self._seat is None or (stopped and self._seat.status == "playing"):
-            log = (event for _, event in self.room.logs.seats.get(self.player, ()))
-            self._seat = Seat(self.room.deal, self.room.race.settings.rules, log)
+            log = (event for _, event in self._entries)
+            self._seat = Seat(self.room.deal, self._race.settings.rules, log)
         return self._seat
 
     def _send_first_board(self) -> None:
         # While a write is in flight, the seat holds cards that may not be shown yet.
-        race = self.room.race
+        race = self._race
         if self._board_sent or self._storing or self.closed or not race.started:
             return
         self._board_sent = True

@@ -7,7 +7,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import cast
 
 from websockets.frames import CloseCode
 
@@ -43,6 +42,7 @@ class Connection:
         "_excess",
         "_gone",
         "_link",
+        "_nesting",
         "_pressed",
         "_rested_at",
         "_service",
@@ -53,6 +53,7 @@ class Connection:
     def __init__(self, service: Service, link: Link) -> None:
         self._service = service
         self._link = link
+        self._nesting = service.limits.nesting
         self._visitor = Visitor(service, link, Weakly(self, Connection._requeue))
         # A list, because an empty deque takes 600 bytes and most backlogs are empty.
         self._backlog: list[Request | Refusal] = []
@@ -64,17 +65,18 @@ class Connection:
     def received(self, frame: bytes | str) -> None:
         request: Request | Refusal
         try:
-            request = decode_request(frame, self._link.encoding, self._service.limits.nesting)
+            request = decode_request(frame, self._link.encoding, self._nesting)
         except Refusal as refusal:
             # A fresh one, since the traceback would keep the frame and all that was made of it.
             request = Refusal(refusal.code, refusal.message)
-        self._backlog.append(request)
-        if kilobytes := len(frame) >> 10:
-            self._backlog_kb += kilobytes
-            self._excess += kilobytes
-        if len(self._backlog) > MAX_BACKLOG or self._backlog_kb > MAX_BACKLOG_KB:
-            self._pressed = True
-            self._link.set_busy(True)
+        backlog = self._backlog
+        backlog.append(request)
+        if len(frame) >= 1024 or len(backlog) > MAX_BACKLOG:
+            self._backlog_kb += len(frame) >> 10
+            self._excess += len(frame) >> 10
+            if len(backlog) > MAX_BACKLOG or self._backlog_kb > MAX_BACKLOG_KB:
+                self._pressed = True
+                self._link.set_busy(True)
 
     def proceed(self) -> None:
         backlog = self._backlog
@@ -88,19 +90,25 @@ class Connection:
                     len(backlog) >= MAX_BACKLOG // 2 or self._backlog_kb > MAX_BACKLOG_KB
                 )
                 self._link.set_busy(self._pressed)
-            if not backlog and self._gone:
-                self._working = True
-                self._service.requests.start(self._visitor.depart())
-            elif not backlog or (self._link.congested and not self._gone):
-                return  # While the link is congested, answers would only pile up unread.
-            elif self._excess >= EXCESS_BEFORE_REST:
+            if not backlog:
+                if self._gone:
+                    self._working = True
+                    self._service.requests.start(self._visitor.depart())
+                return
+            if self._link.congested and not self._gone:
+                return  # Answers would only pile up unread.
+            if self._excess >= EXCESS_BEFORE_REST:
                 self._excess = 0
                 self._then(partial(asyncio.sleep, REST_SECONDS))
-            else:
-                try:
-                    self._begin(backlog[0])
-                except Exception:
-                    self._fail()
+                return
+            try:
+                if isinstance(request := backlog[0], PlayMove):
+                    self._play(request.race)
+                else:
+                    self._begin(request)
+            except Exception:
+                self._working = False
+                self._fail()
 
     def drained(self) -> None:
         self._service.tasks.start(self._visitor.skip_forward())
@@ -116,9 +124,6 @@ class Connection:
             self.proceed()
 
     def _begin(self, request: Request | Refusal) -> None:
-        if isinstance(request, PlayMove):
-            self._play(request.race)
-            return
         del self._backlog[0]
         if isinstance(request, requests.Ping):
             self._pace(request)
@@ -129,10 +134,10 @@ class Connection:
     def _then(self, work: Callable[[], Awaitable[None]] | None) -> None:
         """Go on to the next request, once this work is done."""
         self._working = work is not None
-        if work is None:
-            self.proceed()
-        else:
+        if work is not None:
             self._service.requests.start(self._finish(work))
+        elif self._backlog or self._backlog_kb or self._pressed or self._gone:
+            self.proceed()
 
     async def _finish(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
@@ -179,17 +184,25 @@ class Connection:
     def _play(self, race: str) -> None:
         """The run of moves at the head of the backlog, which are judged and stored together."""
         backlog, limiter, visitor = self._backlog, self._service.limiter, self._visitor
-        run, most = 1, min(len(backlog), MAX_MOVES_AT_ONCE)
-        while run < most and isinstance(move := backlog[run], PlayMove) and move.race == race:
-            run += 1
+        run = 1 if len(backlog) == 1 else _moves_in_a_row(backlog, race)
         allowed = limiter.allow_moves(visitor.player or self._link.address, run)
-        moves = cast("list[PlayMove]", backlog[: allowed or run])
-        del backlog[: len(moves)]
+        moves: list[PlayMove] = backlog[: allowed or run]  # type: ignore[assignment]
+        del backlog[: allowed or run]
         try:
             if not allowed:
                 self._excess += run
                 raise limiter.too_fast("moves_per_player")
-            self._working = visitor.sitting(race).play(moves, self._then)
+            sitting = visitor.sitting(race)
         except Refusal as refusal:
             for refused in moves:
                 self._link.send(Reject(race, refused.seq, refusal.code, refusal.message))
+        else:
+            self._working = True
+            sitting.play(moves, self._then)
+
+
+def _moves_in_a_row(backlog: list[Request | Refusal], race: str) -> int:
+    run, most = 1, min(len(backlog), MAX_MOVES_AT_ONCE)
+    while run < most and isinstance(move := backlog[run], PlayMove) and move.race == race:
+        run += 1
+    return run

@@ -3,36 +3,42 @@
 That parser costs as much as judging a move. It still gets whatever is not a short, whole message.
 """
 
+from collections.abc import Callable
 from struct import Struct
 
-from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
+from websockets.frames import Frame
+
+from klondike_engine.protocol.codec import ENCODINGS, Encoding
 
 TEXT, BINARY = 0x81, 0x82
 """The first byte of a frame that is a whole message."""
 _MASKED, _SHORT = 0x80, 125
 _MEDIUM_HEADER, _LONG_HEADER = Struct("!BBH").pack, Struct("!BBQ").pack
-_SHORT_HEADERS = {
-    first: [bytes((first, size)) for size in range(_SHORT + 1)] for first in (TEXT, BINARY)
+
+SHORT_SIZES = {
+    bytes((first, _MASKED | size)): size for first in (TEXT, BINARY) for size in range(_SHORT + 1)
 }
+"""By its first two bytes, the size of a client's short, whole message. Its mask comes between."""
 
 
-def framed(first: int, message: bytes) -> bytes:
-    size = len(message)
-    if size <= _SHORT:
-        return _SHORT_HEADERS[first][size] + message
-    if size < 2**16:
-        return _MEDIUM_HEADER(first, 126, size) + message
-    return _LONG_HEADER(first, 127, size) + message
+def framer(encoding: Encoding) -> Callable[[object], bytes]:
+    """What encodes a message and makes a frame of it."""
+    encode, first = encoding.encode, BINARY if encoding.binary else TEXT
+    short_headers = [bytes((first, size)) for size in range(_SHORT + 1)]
+
+    def frame(message: object) -> bytes:
+        content = encode(message)
+        size = len(content)
+        if size <= _SHORT:
+            return short_headers[size] + content
+        if size < 2**16:
+            return _MEDIUM_HEADER(first, 126, size) + content
+        return _LONG_HEADER(first, 127, size) + content
+
+    return frame
 
 
-def short_message(data: bytes, start: int) -> tuple[bytes, int] | None:
-    """The message in the client's frame at ``start``, and where that ends; None for any other."""
-    body = start + 6
-    if body <= len(data) and TEXT <= data[start] <= BINARY:
-        size = data[start + 1] - _MASKED
-        if 0 <= size <= _SHORT and (end := body + size) <= len(data):
-            return apply_mask(data[body:end], data[start + 2 : body]), end
-    return None
+FRAMERS = {encoding: framer(encoding) for encoding in ENCODINGS.values()}
 
 
 def least_size(frame: Frame) -> int:

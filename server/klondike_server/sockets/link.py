@@ -12,7 +12,7 @@ from typing import Any, Protocol, cast
 
 from uvicorn.server import ServerState
 from websockets.exceptions import NegotiationError
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request, Response
 from websockets.protocol import Protocol as Parser
 from websockets.protocol import Side, State
@@ -26,7 +26,7 @@ from klondike_server.counters import counted
 from klondike_server.limits.limiter import OverLimit
 from klondike_server.live.viewer import Broadcast
 from klondike_server.sockets.door import Door
-from klondike_server.sockets.framing import BINARY, TEXT, framed, least_size, short_message
+from klondike_server.sockets.framing import FRAMERS, SHORT_SIZES, TEXT, least_size
 from klondike_server.sockets.outbox import Outbox
 
 PATH = "/ws"
@@ -63,6 +63,7 @@ class Link(asyncio.Protocol):
         "_dismissed",
         "_door",
         "_fragments",
+        "_frame",
         "_open",
         "_outbox",
         "_paused",
@@ -92,6 +93,7 @@ class Link(asyncio.Protocol):
         self.address = ""
         """What its limits are counted against."""
         self.encoding = JSON
+        self._frame = FRAMERS[JSON]
         self.congested = False
         self._accept = accept
         self._door = door
@@ -114,7 +116,7 @@ class Link(asyncio.Protocol):
             self._unsent.append(self._frame(message))
             if not self._answering:
                 self._answering = True
-                self._outbox.add(self, answering=True)
+                self._outbox.answer(self)
 
     def share(self, broadcast: Broadcast) -> None:
         frame = broadcast.frames.get(self.encoding.binary)
@@ -122,7 +124,7 @@ class Link(asyncio.Protocol):
             frame = broadcast.frames[self.encoding.binary] = self._frame(broadcast.message)
         if self._open:
             if not self._unsent:
-                self._outbox.add(self, answering=False)
+                self._outbox.broadcast(self)
             self._unsent.append(frame)
 
     def flush(self) -> None:
@@ -176,12 +178,16 @@ class Link(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._silent_periods = start = 0
-        while self._protocol is None and (found := short_message(data, start)):
-            self._text = data[start] == TEXT
-            message, start = found
-            self._message_received(message)
-        if start < len(data):
-            self._parse(data[start:])
+        size = len(data)
+        while start < size:
+            body = start + 6
+            end = body + SHORT_SIZES.get(data[start : start + 2], size)
+            if end > size or self._protocol is not None:
+                self._parse(data[start:])
+                break
+            message = apply_mask(data[body:end], data[start + 2 : body])
+            self._message_received(message, data[start] == TEXT)
+            start = end
         if self._receiver is not None:
             self._receiver.proceed()
 
@@ -228,6 +234,7 @@ class Link(asyncio.Protocol):
         self._send_protocol_data()
         if self._open:
             self.encoding = ENCODINGS.get(protocol.subprotocol or "", JSON)
+            self._frame = FRAMERS[self.encoding]
             self._receiver = self._accept(self)
             counted.sockets += 1
 
@@ -246,23 +253,19 @@ class Link(asyncio.Protocol):
         message += frame.data
         self._fragments = None if frame.fin else message
         if frame.fin:
-            self._message_received(bytes(message))
+            self._message_received(bytes(message), self._text)
 
-    def _message_received(self, message: bytes) -> None:
+    def _message_received(self, message: bytes, text: bool) -> None:
         if self._dismissed or self._receiver is None:
             return
         try:
-            content = message.decode() if self._text else message
+            content = message.decode() if text else message
         except UnicodeDecodeError:
             self._dismissed = True
             self._parser().fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
             self._send_protocol_data()
         else:
             self._receiver.received(content)
-
-    def _frame(self, message: Update) -> bytes:
-        encoding = self.encoding
-        return framed(BINARY if encoding.binary else TEXT, encoding.encode(message))
 
     def _send_protocol_data(self) -> None:
         if (protocol := self._protocol) is None:

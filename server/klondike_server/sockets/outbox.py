@@ -17,19 +17,27 @@ class Outbox:
         self._broadcasts: list[Sender] = []
         self._due = False
 
-    def add(self, sender: Sender, *, answering: bool) -> None:
-        (self._answers if answering else self._broadcasts).append(sender)
+    def answer(self, sender: Sender) -> None:
+        self._answers.append(sender)
         if not self._due:
-            self._due = True
-            asyncio.get_running_loop().call_soon(self._empty)
+            self._empty_soon()
+
+    def broadcast(self, sender: Sender) -> None:
+        self._broadcasts.append(sender)
+        if not self._due:
+            self._empty_soon()
+
+    def _empty_soon(self) -> None:
+        self._due = True
+        asyncio.get_running_loop().call_soon(self._empty)
 
     def _empty(self) -> None:
         # A turn that had many answers to give keeps up with the broadcasts that they caused.
         share = BROADCASTS_A_TURN + len(self._answers)
         senders, self._answers = self._answers + self._broadcasts[:share], []
         del self._broadcasts[:share]
-        self._due = bool(self._broadcasts)
-        if self._due:
-            asyncio.get_running_loop().call_soon(self._empty)
+        self._due = False
+        if self._broadcasts:
+            self._empty_soon()
         for sender in senders:
             sender.flush()

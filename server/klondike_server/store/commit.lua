@@ -45,33 +45,29 @@ local function publish(channel, news, notice)
 end
 
 local function append_all()
+  -- They come as four lists, since a table for each would cost as much as storing it.
+  local gate_of, log_of, version_of, content_of = unpack(appends)
   local names, shuts = {}, {}
-  for _, append in ipairs(appends) do
-    if not shuts[append[1]] then
-      names[#names + 1], shuts[append[1]] = append[1], 0
+  for _, gate in ipairs(gate_of) do
+    if not shuts[gate] then
+      names[#names + 1], shuts[gate] = gate, 0
     end
   end
   for i, time in ipairs(call('HMGET', gates, unpack(names))) do
     shuts[names[i]] = tonumber(time or 0)
   end
   local logs, wanted, news, refused = keys .. 'log:', overheard(names), {}, {}
-  for i, append in ipairs(appends) do
-    local gate, log, version, contents = append[1], append[2], append[3], append[4]
+  for i = 1, #gate_of do
+    local gate, log, version, content = gate_of[i], log_of[i], version_of[i], content_of[i]
     if shuts[gate] <= now then
       refused[#refused + 1] = { i - 1, 'gate' }
-    else
-      -- Pushing tells the length, and taking back the rare mistake is cheaper than always asking.
-      local key, length = logs .. log, 0
-      for n = 1, #contents do
-        length = call('RPUSH', key, stamp .. contents[n])
-      end
-      if length - #contents ~= version then
-        call('RPOP', key, #contents)
-        refused[#refused + 1] = { i - 1, 'version' }
-      elseif wanted[gate] then
-        news[gate] = news[gate] or {}
-        table.insert(news[gate], { log, version, contents })
-      end
+    -- Pushing tells the length, and taking back the rare mistake is cheaper than always asking.
+    elseif call('RPUSH', logs .. log, stamp .. content) ~= version + 1 then
+      call('RPOP', logs .. log)
+      refused[#refused + 1] = { i - 1, 'version' }
+    elseif wanted[gate] then
+      news[gate] = news[gate] or {}
+      table.insert(news[gate], { log, version, { content } })
     end
   end
   for channel, appended in pairs(news) do

@@ -61,7 +61,7 @@ class RedisStore(Store):
         # Commits have a connection of their own: going through the pool doubles their cost.
         self._committing: AbstractConnection = unhurried.make_connection()  # type: ignore[no-untyped-call]
         # Lua's MessagePack predates the binary type, so bytes travel as strings.
-        self._packer = msgpack.Packer(use_bin_type=False, default=astuple)
+        self._packer = msgpack.Packer(use_bin_type=False)
         # Channels, unlike keys, are shared by all of a Redis's databases.
         self._channels = f"{KEYS}{pool.connection_kwargs.get('db', 0)}:"
         self._news = RedisNews(unhurried, self._channels, self._heard, self._subscribed)
@@ -106,12 +106,13 @@ class RedisStore(Store):
         await self._redis.aclose()
 
     async def _apply(self, batch: Batch) -> Receipt:
-        channels = {append.gate for append in batch.appends}
+        appends = list(zip(*map(astuple, batch.appends), strict=True))
+        channels: set[str] = set(appends[0] if appends else ())
         channels.update(*(write.channels for write in batch.writes))
         ear, unheard = self._news.hearing(channels)
         writes = [_for_lua(write) for write in batch.writes]
         settings = (KEYS, self._channels, self.process, OUTAGE_MS, LEASE_MS)
-        work = (batch.number, writes, batch.renew, batch.claim_up_to, batch.appends)
+        work = (batch.number, writes, batch.renew, batch.claim_up_to, appends)
         packed = self._packer.pack((*settings, *work, ear, dict.fromkeys(unheard, True)))
         try:
             reply = await self._call("EVALSHA", _SCRIPT_HASH, 0, packed)

@@ -6,8 +6,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
+
+from msgspec.structs import astuple
 
 from klondike_server.store.sqlite_file import format_of
 from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
@@ -164,18 +167,14 @@ class SqliteStore(Store):
         return claims
 
     def _append_all(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
-        single = [place for place, append in enumerate(appends) if len(append.entries) == 1]
-        one_by_one = [place for place, append in enumerate(appends) if len(append.entries) != 1]
-        for start in range(0, len(single), APPENDS_AT_ONCE):
-            places = single[start : start + APPENDS_AT_ONCE]
-            values: list[object] = [now]
-            for place in places:
-                append = appends[place]
-                values += append.gate, append.log, append.version, append.entries[0]
+        one_by_one: list[int] = []
+        for start in range(0, len(appends), APPENDS_AT_ONCE):
+            some = appends[start : start + APPENDS_AT_ONCE]
+            values = [now, *chain.from_iterable(map(astuple, some))]
             try:
-                self._db.execute(_appending(len(places)), values)
+                self._db.execute(_appending(len(some)), values)
             except sqlite3.IntegrityError:
-                one_by_one += places
+                one_by_one += range(start, start + len(some))
         refused = {}
         for place in one_by_one:
             write = appends[place].in_full()

@@ -6,6 +6,7 @@ import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from itertools import count
 from typing import Protocol, TypeAlias, TypeVar
 
 from klondike_server.counters import counted
@@ -74,7 +75,8 @@ class Store(ABC):
         self._appends: list[Append] = []
         self._appended: list[Appended] = []
         self._pausing: asyncio.Future[None] | None = None
-        self._gathering = False
+        self._idle = False
+        """It is pausing because there is nothing to commit."""
         self._batches = 0
         self._confirmed = (0, time.monotonic())
         self._wall = 0
@@ -131,7 +133,7 @@ class Store(ABC):
         """Like ``commit``, without the cost of a task to wait in."""
         self._appends.append(append)
         self._appended.append(then)
-        if len(self._appends) == 1 and not self._gathering:
+        if self._idle:
             self._wake()
 
     def announce(self, channel: str, notice: bytes) -> None:
@@ -195,15 +197,15 @@ class Store(ABC):
             receipt = await self._commit_waiting()
             gather = min(len(self._listeners) * GATHER_SECONDS_PER_CHANNEL, MAX_GATHER_SECONDS)
             if not self._waiting and (gather := began + gather - time.monotonic()) >= 0.001:
-                await self._pause(gather, gathering=True)
+                await self._pause(gather, idle=False)
             if not self._waiting and not self._appends:
                 pause = min(receipt.next_due - receipt.now, TICK_MS) if self._run_job else TICK_MS
-                await self._pause(pause / 1000, gathering=False)
+                await self._pause(pause / 1000, idle=True)
 
-    async def _pause(self, seconds: float, *, gathering: bool) -> None:
-        """A write cuts a pause short, and so does an append unless they are ``gathering``."""
+    async def _pause(self, seconds: float, *, idle: bool) -> None:
+        """A write cuts a pause short, and so does an append if the store is ``idle``."""
         loop = asyncio.get_running_loop()
-        self._pausing, self._gathering = loop.create_future(), gathering
+        self._pausing, self._idle = loop.create_future(), idle
         alarm = loop.call_later(seconds, self._wake)
         try:
             await self._pausing
@@ -212,6 +214,7 @@ class Store(ABC):
             alarm.cancel()
 
     def _wake(self) -> None:
+        self._idle = False
         if self._pausing is not None and not self._pausing.done():
             self._pausing.set_result(None)
 
@@ -303,13 +306,14 @@ class Store(ABC):
 
 def _tell_writers(writers: list[Appended], receipt: Receipt) -> None:
     """One writer's fault must not stop everyone's commits."""
-    at, refusal, afterwards = receipt.now, receipt.refused.get, []
-    for place, then in enumerate(writers):
+    at, refusals, afterwards = receipt.now, map(receipt.refused.get, count()), []
+    for then, refused in zip(writers, refusals, strict=False):
         try:
-            afterwards.append(then(at, refusal(place)))
+            if finish := then(at, refused):
+                afterwards.append(finish)
         except Exception:
             logger.exception("A writer failed.")
-    for finish in filter(None, afterwards):
+    for finish in afterwards:
         try:
             finish()
         except Exception:

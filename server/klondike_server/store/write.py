@@ -71,13 +71,13 @@ class Append(Struct, array_like=True, gc=False):
     """Also the channel on which other processes hear of it. This process's listener is not told."""
     log: str
     version: int
-    entries: list[bytes]
+    entry: bytes
 
     def in_full(self) -> Write:
         return Write(
             gate=self.gate,
             expect={self.log: self.version},
-            appends={self.log: self.entries},
+            appends={self.log: [self.entry]},
             channels=[self.gate],
         )
 

@@ -268,19 +268,19 @@ async def test_appends_share_a_commit_and_fail_separately(store, place):
     await store.commit(Write(gates={"open": FOREVER, "late": 1000}, appends={"old": [b"a"]}))
     await place.pass_time(store, 2)
     cases = [
-        (("open", "new", 0, [b"\xff"]), None),
-        (("open", "new", 0, [b"twin"]), "version"),
-        (("open", "old", 0, [b"behind"]), "version"),
-        (("open", "old", 2, [b"far", b"ahead"]), "version"),
-        (("open", "gap", 1, [b"ahead"]), "version"),
-        (("late", "old", 1, [b"late"]), "gate"),
-        (("absent", "old", 1, [b"never"]), "gate"),
-        (("open", "old", 1, [b"b", b"c"]), None),
+        (("open", "new", 0, b"\xff"), None),
+        (("open", "new", 0, b"twin"), "version"),
+        (("open", "old", 0, b"behind"), "version"),
+        (("open", "old", 3, b"far ahead"), "version"),
+        (("open", "gap", 1, b"ahead"), "version"),
+        (("late", "old", 1, b"late"), "gate"),
+        (("absent", "old", 1, b"never"), "gate"),
+        (("open", "old", 1, b"b"), None),
     ]
     outcomes = await asyncio.gather(*(appended(store, *fields) for fields, _ in cases))
     assert outcomes == [reason for _, reason in cases]
     found = [await contents(store, log) for log in ("new", "old", "gap")]
-    assert found == [[b"\xff"], [b"a", b"b", b"c"], []]
+    assert found == [[b"\xff"], [b"a", b"b"], []]
     for fields, reason in cases[1:-1]:
         assert await appended(store, *fields) == reason
 
@@ -288,15 +288,15 @@ async def test_appends_share_a_commit_and_fail_separately(store, place):
 async def test_more_appends_than_one_commit_holds_are_all_stored(store):
     await store.commit(Write(gates={"gate": FOREVER}))
     logs = [f"log {number}" for number in range(MAX_WRITES + 100)]
-    outcomes = await asyncio.gather(*(appended(store, "gate", log, 0, [b"x"]) for log in logs))
+    outcomes = await asyncio.gather(*(appended(store, "gate", log, 0, b"x") for log in logs))
     assert set(outcomes) == {None}
     assert {len(log) for log in await store.read(dict.fromkeys(logs, 0))} == {1}
 
 
 async def test_a_writer_that_fails_stops_nobody_else(store, caplog):
     await store.commit(Write(gates={"gate": FOREVER}))
-    store.append(Append("gate", "one", 0, [b"x"]), lambda at, reason: 1 / 0)
-    assert await appended(store, "gate", "two", 0, [b"x"]) is None
+    store.append(Append("gate", "one", 0, b"x"), lambda at, reason: 1 / 0)
+    assert await appended(store, "gate", "two", 0, b"x") is None
     assert "A writer failed." in caplog.text
     caplog.clear()
 

@@ -58,7 +58,7 @@ async def test_news_reaches_other_processes_and_does_not_echo(url):
 
 async def append(store, version):
     stored = asyncio.get_running_loop().create_future()
-    store.append(Append("channel", "log", version, [b"x"]), lambda at, _: stored.set_result(at))
+    store.append(Append("channel", "log", version, b"x"), lambda at, _: stored.set_result(at))
     return await stored
 
 
