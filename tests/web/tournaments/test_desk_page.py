@@ -186,3 +186,17 @@ async def test_a_co_organiser_can_act_until_their_link_is_revoked(create, visit)
     await desk.tab("Log")
     await expect(desk.page.get_by_text("Co-organiser 1 started the tournament.")).to_be_visible()
     await expect(desk.progress).to_have_text("Cancelled")
+
+
+async def test_after_the_top_cut_the_desk_explains_the_order_and_adds_nobody(create, visit):
+    event = await create("ABC", rounds=1, top_cut=2, final={"hold": True})
+    await event.act("start")
+    await event.match("ABC")
+    places = {event.ids[name]: place for place, name in enumerate("CBA", 1)}
+    await event.act("correct", match="deal-1", places=places)
+    await event.match("BC", "held")
+    desk = await visit(desk_of(event))
+    await desk.tab("Standings")
+    await expect(desk.page.locator("tbody .points")).to_have_text(["2", "1", "0"])
+    await expect(desk.page.get_by_text("Those in the knockout are placed by it")).to_be_visible()
+    await expect(desk.button("Add players")).to_have_count(0)

@@ -33,7 +33,7 @@ export class Conduct {
 
   draw() {
     const organiser = this.#organiser;
-    const { id, state, settings, phase, over, field, live } = organiser.tournament;
+    const { id, state, settings, phase, over, cutMade, field, live } = organiser.tournament;
     const entered = field.length;
     const present = field.filter(({ status }) => status === "in").length;
     const playing = live.filter((match) => match.state === "playing").length;
@@ -59,13 +59,13 @@ export class Conduct {
     const act = (/** @type {string} */ words, /** @type {string} */ name, look = "") =>
       button(words, () => organiser.attempt({ act: name }), { look });
     const main = "primary large";
-    redraw(this.#buttons, [phase, paused, awaiting, present < 2], () => [
+    redraw(this.#buttons, [phase, paused, awaiting, cutMade, present < 2], () => [
       phase === "registration" &&
         button("Start now", () => this.#start(), { look: main, disabled: present < 2 }),
       paused && !over && act("Resume", "resume", main),
       !paused && awaiting === "round" && act("Start the round", "start_round", main),
       !paused && awaiting === "final" && act("Release the final", "release_final", main),
-      !over && button("Add players", () => openEntrantList(organiser)),
+      !over && !cutMade && button("Add players", () => openEntrantList(organiser)),
       phase === "ended" &&
         h(
           "a",

@@ -19,7 +19,7 @@ const PAGE_MS = 7000;
 /** How many lines a full-height column holds. */
 const ROWS = 12;
 /** How many of them a match gets when there are few, as the stylesheet has it. */
-const ROOMY_ROWS = 3;
+const ROOMY_ROWS = 4;
 /** An announcement of more characters than this needs smaller print. */
 const LONG_NOTICE = 140;
 
