@@ -15,6 +15,8 @@ ROWS = {
     "big-race": "one race of 500",
     "history": "CPU a move at ten times the history",
 }
+EVERY_ROW = ["cpu", "players", "spectators", "cpu", "big-race", "history", "cpu"]
+"""A shared machine's speed drifts by more than the gap in CPU a move, so that is taken thrice."""
 SERVERS = ["colyseus", "sqlite", "redis"]
 _EXAMPLES = """
 examples:
@@ -37,7 +39,7 @@ def parse() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("--rows", nargs="+", choices=ROWS, default=[*ROWS], metavar="ROW", help="default: all")
+    add("--rows", nargs="+", choices=ROWS, default=EVERY_ROW, metavar="ROW", help="default: all")
     add("--servers", nargs="+", choices=SERVERS, default=SERVERS, help="default: all")
     add("--repeats", type=int, choices=range(1, 100), default=3, metavar="N", help="default: 3")
     add("--seconds", type=above_zero, default=4, metavar="S", help="of each repeat; default: 4")

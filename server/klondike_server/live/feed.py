@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from klondike_server.live.room import Room
 
 FRAME_SECONDS = 0.1
+EARLY_SECONDS = 0.05
+"""A frame goes this much before it is due if it can share a system call with an ack."""
 NAMES_SECONDS = 0.01
 """How soon to look again while a new player's name is being read."""
 LOBBY_SECONDS_PER_PLAYER = 0.002
@@ -30,6 +32,33 @@ LOBBY_SECONDS_PER_PLAYER = 0.002
 
 class Feed:
     """Folds the room's logs as far as ``delay`` milliseconds ago."""
+
+    __slots__ = (
+        "_address",
+        "_announced",
+        "_audience",
+        "_changed_rows",
+        "_due",
+        "_flush",
+        "_loop",
+        "_number",
+        "_poll",
+        "_progress_changed",
+        "_race_changed",
+        "_race_sent_at",
+        "_round_trips",
+        "_store",
+        "_unfolded",
+        "_urgent",
+        "boards",
+        "delay",
+        "delayed",
+        "first_board",
+        "logs",
+        "race",
+        "tallies",
+        "viewers",
+    )
 
     def __init__(self, room: Room, delay: int) -> None:
         # The room's parts, and not the room: a cycle would delay freeing them all.
@@ -40,6 +69,8 @@ class Feed:
         self._round_trips = room.round_trips
         self._audience = room.audience
         self.delay = delay
+        self.delayed: tuple[Feed, ...] = ()
+        """The race's other feeds, if this is the live one."""
         self.race = Race.fold(room.logs.events[:1])
         self.tallies: dict[str, Tally] = defaultdict(partial(Tally, self.race.settings.rules))
         self.viewers: set[Viewer] = set()
@@ -49,7 +80,7 @@ class Feed:
         self._poll: asyncio.TimerHandle | None = None
         self._flush: asyncio.Handle | None = None
         self._urgent = False
-        self._sent_at = self._race_sent_at = -1e9
+        self._due = self._race_sent_at = -1e9
         self._number = 0
         self._changed_rows: set[str] = set()
         self._progress_changed = self._race_changed = False
@@ -113,18 +144,23 @@ class Feed:
             self.fold()
 
     def moved(self, player: str) -> Callable[[], None] | None:
-        """A move has been folded in. Gives what to call once the whole commit's have been."""
+        """A sitting has added its move to the seat's log, and to its tally in this live feed.
+
+        Gives what to call after the commit's last move, if a frame can share the acks' writes.
+        """
+        for feed in self.delayed:
+            feed.log_grew(player)
         self._changed_rows.add(player)
         self._progress_changed = True
-        return self._send_when_due if self._flush is None else None
+        if self._loop.time() >= self._due - EARLY_SECONDS:
+            return self._send_progress
+        if self._flush is None:
+            self._schedule(urgent=False)
+        return None
 
-    def _send_when_due(self) -> None:
-        """A frame that is due goes now, so that it shares a system call with the acks."""
-        if self._flush is None and self._progress_changed:
-            if self._loop.time() >= self._sent_at + FRAME_SECONDS:
-                self.send_changes()
-            else:
-                self._schedule(urgent=False)
+    def _send_progress(self) -> None:
+        if self._progress_changed:
+            self.send_changes()
 
     def row_changed(self, player: str | None, *, urgent: bool = False) -> None:
         """None stands for the number watching."""
@@ -190,19 +226,21 @@ class Feed:
         if self._flush is not None:
             self._flush.cancel()
         self._urgent = urgent
-        wait = 0 if urgent else self._sent_at + FRAME_SECONDS - self._loop.time()
+        wait = 0 if urgent else self._due - self._loop.time()
         self._flush = self._loop.call_later(max(wait, 0), self.send_changes)
 
     def send_changes(self) -> None:
         if self._flush is not None:
             self._flush.cancel()
         urgent, self._urgent, self._flush = self._urgent, False, None
-        self._sent_at = now = self._loop.time()
+        now = self._loop.time()
+        # Sending early does not bring the next frame forward, so the rate stays the same.
+        self._due = min(max(now, self._due), now + EARLY_SECONDS) + FRAME_SECONDS
         if not self.viewers:
             self._announced, self._changed_rows = self.race.phase, set()
             self._progress_changed = self._race_changed = False
             return
-        if not self.logs.named:
+        if self._race_changed and not self.logs.named:
             self._flush = self._loop.call_later(NAMES_SECONDS, self.send_changes)
             self._urgent = urgent
             return

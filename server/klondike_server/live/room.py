@@ -47,7 +47,6 @@ class Room:
         # Commands from this process take turns, which spares them conflicts with each other.
         self._deciding = asyncio.Lock()
         self._feeds: dict[int, Feed] = {}
-        self._delayed: tuple[Feed, ...] = ()
         self._tasks = tasks
         self._catching_up = Chore(tasks)
         self._missed_while_loading = False
@@ -72,7 +71,8 @@ class Room:
     def feed(self, delay: int) -> Feed:
         if delay not in self._feeds:
             self._feeds[delay] = Feed(self, delay)
-            self._delayed = tuple(feed for feed in self._feeds.values() if feed.delay)
+            if delay:
+                self.live.delayed += (self._feeds[delay],)
         return self._feeds[delay]
 
     def keep_up(self) -> None:
@@ -105,12 +105,6 @@ class Room:
     def appended(self, log: str, version: int, entries: Sequence[Entry]) -> None:
         if not self.logs.events or not self.logs.absorb(log, version, entries):
             self._catch_up_soon()
-
-    def moved(self, player: str) -> Callable[[], None] | None:
-        """A sitting has added its move to the seat's log and live tally. See ``Feed.moved``."""
-        for feed in self._delayed:
-            feed.log_grew(player)
-        return self.live.moved(player)
 
     def missed(self) -> None:
         self._catch_up_soon()

@@ -29,6 +29,23 @@ Then: TypeAlias = Callable[[Callable[[], Awaitable[None]] | None], None]
 class Sitting(Viewer):
     """Its connection calls one method at a time, so the seat has one append in flight."""
 
+    __slots__ = (
+        "_board_sent",
+        "_entries",
+        "_holder",
+        "_log",
+        "_lost",
+        "_most_moves",
+        "_race",
+        "_seat",
+        "_stood_up",
+        "_store",
+        "_storing",
+        "_tally",
+        "leaving",
+        "player",
+    )
+
     def __init__(
         self,
         room: Room,
@@ -45,7 +62,7 @@ class Sitting(Viewer):
         self._holder = presence.new_holder(room.store, client)
         self._most_moves = most_moves
         self._log = keys.seat_log(room.race.id, player)
-        # Each move needs these, and finding them anew would be a tenth of its cost.
+        # Each move needs these, so they are looked up once.
         self._store, self._race = room.store, room.race
         self._tally = room.live.tallies[player]
         self._entries = room.logs.seats.setdefault(player, [])
@@ -95,36 +112,37 @@ class Sitting(Viewer):
         if not self._race.open or seq > self._most_moves:
             return False
         try:
-            event = seat.move(seq, request.move)[0]
+            seat.move(seq, request.move)
         except Refusal:
             return False
         if seat.status != "playing":
             self._seat = None
             return False
-        self._storing = True
-        append = Append(self._race.id, self._log, tally.version, pack_quickly(event))
-        self._store.append(append, partial(self._appended, request, seat, tally.version, then))
+        # The answer is made now, while the game is in the processor's cache.
+        moved, race, version = seat.history[-1], self._race.id, tally.version
+        self._storing, ack = True, Ack(race, seq, moved.shown, seat.stuck)
+        append = Append(race, self._log, version, pack_quickly(moved))
+        self._store.append(append, partial(self._appended, moved, ack, version, then))
         return True
 
     def _appended(
-        self, request: PlayMove, seat: Seat, version: int, then: Then, at: int, why: Reason | None
+        self, moved: Moved, ack: Ack, version: int, then: Then, at: int, refused: Reason | None
     ) -> Callable[[], None] | None:
         self._storing = False
-        if why:
+        if refused:
             self._seat = None
-            then(partial(self._play_in_full, [request]))
+            then(partial(self._play_in_full, [PlayMove(ack.race, ack.seq, moved.move)]))
             return None
         try:
             counted.moves += 1
-            moved = seat.history[-1]
-            self.outlet.send(Ack(self._race.id, request.seq, moved.shown, seat.stuck))
+            self.outlet.send(ack)
             if not self._board_sent:
                 self._send_first_board()
             if len(self._entries) != version:
                 return None  # A read has brought it already.
             self._entries.append((at, moved))
             self._tally.apply(moved, at)
-            return self.room.moved(self.player)
+            return self.feed.moved(self.player)
         finally:
             then(None)
 

@@ -34,6 +34,8 @@ class Outlet(Protocol):
 
 
 class Viewer(ABC):
+    __slots__ = ("behind", "closed", "feed", "outlet", "room")
+
     def __init__(self, room: Room, feed: Feed, outlet: Outlet) -> None:
         self.room = room
         self.feed = feed

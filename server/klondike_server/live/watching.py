@@ -66,6 +66,8 @@ class Ticket(NamedTuple):
 
 
 class Watching(Viewer):
+    __slots__ = ("_showing", "_ticket", "_vantage")
+
     def __init__(self, room: Room, outlet: Outlet, ticket: Ticket) -> None:
         super().__init__(room, ticket.feed, outlet)
         self._ticket = ticket

@@ -285,6 +285,16 @@ async def test_appends_share_a_commit_and_fail_separately(store, place):
         assert await appended(store, *fields) == reason
 
 
+@pytest.mark.parametrize("faulty", [0, 1, 63, 64, 100, 149])
+async def test_only_the_append_at_fault_is_refused_wherever_it_lies_in_a_commit(store, faulty):
+    await store.commit(Write(gates={"gate": FOREVER}))
+    logs = [f"log {number * 37 % 150}" for number in range(150)]
+    asked = [appended(store, "gate", log, int(n == faulty), b"x") for n, log in enumerate(logs)]
+    assert await asyncio.gather(*asked) == ["version" if n == faulty else None for n in range(150)]
+    found = await store.read(dict.fromkeys(logs, 0))
+    assert [len(log) for log in found] == [int(n != faulty) for n in range(150)]
+
+
 async def test_more_appends_than_one_commit_holds_are_all_stored(store):
     await store.commit(Write(gates={"gate": FOREVER}))
     logs = [f"log {number}" for number in range(MAX_WRITES + 100)]

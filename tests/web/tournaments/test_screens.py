@@ -134,7 +134,7 @@ async def test_a_delayed_overlay_sees_its_race_out_before_the_standings(create, 
 
 
 async def test_the_projector_gives_a_final_room_and_its_winner_an_unbroken_name(create, visit):
-    winner = "Featherstonehaugh"
+    winner = "Counterrevolution"
     event = await create([winner, "B"], format="single")
     await event.act("start")
     page = (await visit(f"/t/{event.id}/projector")).page
