@@ -84,11 +84,11 @@ export function playerName({ name, bot, level }) {
 }
 
 /**
- * Sentences as bullet points. Any that are false are left out.
- * @param {(string | false)[]} sentences
+ * Sentences as bullet points. Any that are empty or false are left out.
+ * @param {Child[]} sentences
  */
 export function sentenceList(sentences) {
-  const items = sentences.map((sentence) => sentence && h("li", {}, sentence));
+  const items = sentences.filter(Boolean).map((sentence) => h("li", {}, sentence));
   return h("ul", { class: "sentences" }, items);
 }
 

@@ -1,8 +1,8 @@
 /** Explaining that this device's token no longer counts. */
 
+import { closeDialogs, openDialog } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
-import { closeDialogs, openDialog } from "../play/dialogs.js";
-import { forgetPlayer, whoAmI } from "../play/identity.js";
+import { forgetPlayer, whoAmI } from "../common/identity.js";
 
 /** @type {Record<string, {title: string, detail: string}>} */
 const LOCKOUTS = {

@@ -3,7 +3,7 @@
 import { explain } from "../common/api.js";
 import { h, playerName } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { say } from "../play/notices.js";
+import { say } from "../common/toast.js";
 import { explainLockout } from "./lockout.js";
 
 /** @import {IconName} from "../common/icons.js" */

@@ -1,7 +1,7 @@
 /** The page that people play on: home at `/`, the queue at `/?quick=PRESET`, a race at `/r/CODE`. */
 
+import { closeDialogs } from "../common/dialogs.js";
 import { showQuickMatch } from "../community/play/quick-match.js";
-import { closeDialogs } from "./dialogs.js";
 import { showHome } from "./home.js";
 import { followLinks } from "./navigation.js";
 import { showRace } from "./race-page.js";

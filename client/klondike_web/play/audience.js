@@ -1,14 +1,14 @@
 /** The lobby's "Who sees the boards", with the host's control of the caster link. */
 
 import { explain } from "../common/api.js";
+import { field, menu, openDialog, warning } from "../common/dialogs.js";
 import { h, sentenceList } from "../common/dom.js";
+import { signedIn } from "../common/identity.js";
+import { copyBox } from "../common/sharing.js";
 import { recall, remember } from "../common/storage.js";
+import { say } from "../common/toast.js";
 import { audienceInWords, duration } from "../common/words.js";
-import { field, menu, openDialog, warning } from "./dialogs.js";
-import { signedIn } from "./identity.js";
 import { codeOf } from "./navigation.js";
-import { say } from "./notices.js";
-import { copyBox } from "./sharing.js";
 
 /** @import {RaceLink, RaceUpdate} from "../common/protocol.js" */
 

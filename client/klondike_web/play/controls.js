@@ -1,12 +1,12 @@
 /** The table's buttons, and the banner that says what to do when play cannot go on. */
 
+import { askFirst } from "../common/dialogs.js";
 import { h, redraw } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { places } from "../common/places.js";
 import { ordinal, outcomeInWords, rulesInWords } from "../common/words.js";
 import { finishingMoves } from "../game/choices.js";
 import { revokeCaster } from "./audience.js";
-import { askFirst } from "./dialogs.js";
 import { reactionButtons } from "./reactions.js";
 import { openSettings } from "./settings.js";
 

@@ -1,9 +1,9 @@
 /** The clock, the countdown and the player's own figures. */
 
 import { fill, h, setText } from "../common/dom.js";
+import { announce } from "../common/toast.js";
 import { clock, plural, shownScore } from "../common/words.js";
 import { stakesInBrief } from "../community/play/stakes.js";
-import { announce } from "./notices.js";
 import { sound } from "./sounds.js";
 
 /** @import {RaceUpdate} from "../common/protocol.js" */

@@ -1,10 +1,10 @@
 /** "How to play": the rules, the gestures and the keys. */
 
+import { openDialog } from "../common/dialogs.js";
 import { h, sentenceList } from "../common/dom.js";
 import { rulesInWords } from "../common/words.js";
 import { KEYS_IN_WORDS } from "../input/keyboard.js";
 import { movingInWords, pressInWords } from "./coach.js";
-import { openDialog } from "./dialogs.js";
 
 /** @import {Rules} from "../common/protocol.js" */
 

@@ -1,9 +1,13 @@
 /** `<klondike-lobby>`: the invitation, who has come, the rules, and saying ready. */
 
 import { explain } from "../common/api.js";
+import { askFirst, warning } from "../common/dialogs.js";
 import { h, playerName, redraw, sentenceList, setText } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { noticeBar } from "../common/notice.js";
+import { levelName, offer, typicalTime } from "../common/offer.js";
+import { localOnlyWarning, sendBox } from "../common/sharing.js";
+import { announce, say } from "../common/toast.js";
 import {
   SUPPLIED_DEAL,
   audienceInWords,
@@ -13,14 +17,10 @@ import {
   rulesInWords,
 } from "../common/words.js";
 import { audience, casterLink } from "./audience.js";
-import { askFirst, warning } from "./dialogs.js";
 import { go } from "./navigation.js";
-import { announce, say } from "./notices.js";
-import { levelName, offer, typicalTime } from "./offer.js";
 import { playerHeader } from "./player-header.js";
 import { reactionButtons } from "./reactions.js";
 import { gameNumber, seriesScore } from "./series.js";
-import { localOnlyWarning, sendBox } from "./sharing.js";
 import { sound } from "./sounds.js";
 
 /** @import {Options, RaceUpdate, Racer} from "../common/protocol.js" */

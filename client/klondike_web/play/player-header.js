@@ -1,13 +1,13 @@
 /** The header of the home page and the lobby, where the player changes their name. */
 
 import { explain } from "../common/api.js";
+import { openDialog } from "../common/dialogs.js";
 import { h, setText } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
+import { myName, rename } from "../common/identity.js";
 import { remember } from "../common/storage.js";
 import { explainLockout } from "../community/lockout.js";
-import { openDialog } from "./dialogs.js";
-import { myName, rename } from "./identity.js";
 import { openSettings } from "./settings.js";
 
 export function playerHeader() {

@@ -1,10 +1,10 @@
 /** The deal and the race's settings as form fields, and the request that the answers make. */
 
 import { ApiError } from "../common/api.js";
+import { field, menu, toggle, warning } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { duration } from "../common/words.js";
 import { CASTER_DELAYS, CASTER_WARNING } from "./audience.js";
-import { field, menu, toggle, warning } from "./dialogs.js";
 import { rulesFrom } from "./rule-fields.js";
 
 /** @import {Options} from "../common/protocol.js" */

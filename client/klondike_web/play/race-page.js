@@ -3,8 +3,8 @@
 import { ApiError, api } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
+import { forgetToken, myToken } from "../common/identity.js";
 import { lockout } from "../community/lockout.js";
-import { forgetToken, myToken } from "./identity.js";
 import { sitAt } from "./sitting.js";
 
 const RETRY_MS = 2000;

@@ -2,6 +2,7 @@
 
 import { h, phrases, playerName } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { signedIn } from "../common/identity.js";
 import { recall } from "../common/storage.js";
 import {
   endingInWords,
@@ -14,7 +15,6 @@ import {
 import { profileLink, report } from "../community/parts.js";
 import { challengeButton } from "../community/play/challenge.js";
 import { stakesSettled } from "../community/play/stakes.js";
-import { signedIn } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
 import { reactionButtons } from "./reactions.js";
 import { shortlist } from "./rivals.js";

@@ -3,8 +3,8 @@
 import { h, playerName, redraw, setText } from "../common/dom.js";
 import { places } from "../common/places.js";
 import { motion } from "../common/preferences.js";
+import { announce, say } from "../common/toast.js";
 import { clock, ordinal, plural, shownScore } from "../common/words.js";
-import { announce, say } from "./notices.js";
 import { gameNumber } from "./series.js";
 import { sound } from "./sounds.js";
 

@@ -1,7 +1,7 @@
 /** Every rule as a form field, and back again. */
 
+import { field, menu, toggle } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
-import { field, menu, toggle } from "./dialogs.js";
 
 /** @import {Rules} from "../common/protocol.js" */
 

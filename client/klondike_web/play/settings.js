@@ -1,8 +1,8 @@
 /** The dialog of the player's preferences. */
 
+import { field, openDialog, radios, toggle } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { prefer, preferences } from "../common/preferences.js";
-import { field, openDialog, radios, toggle } from "./dialogs.js";
 import { openHelp } from "./help.js";
 
 /** @import {Preference} from "../common/preferences.js" */

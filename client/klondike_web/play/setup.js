@@ -1,15 +1,15 @@
 /** The form for a new race: presets first, and everything else behind "More". */
 
 import { explain } from "../common/api.js";
+import { openDialog, radios } from "../common/dialogs.js";
 import { fill, h, setText } from "../common/dom.js";
+import { signedIn } from "../common/identity.js";
+import { levelName, typicalTime } from "../common/offer.js";
 import { recall, remember } from "../common/storage.js";
 import { presetTitle, rulesInBrief } from "../common/words.js";
 import { explainLockout } from "../community/lockout.js";
 import { keepCasterLink } from "./audience.js";
-import { openDialog, radios } from "./dialogs.js";
-import { signedIn } from "./identity.js";
 import { go, pathOf } from "./navigation.js";
-import { levelName, typicalTime } from "./offer.js";
 import { dealFields, raceFields, requestFor } from "./race-fields.js";
 import { ruleFields } from "./rule-fields.js";
 

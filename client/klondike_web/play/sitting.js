@@ -1,10 +1,10 @@
 /** Taking a seat in a race, and showing whichever screen its state calls for. */
 
+import { closeDialogs } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
+import { announce, say } from "../common/toast.js";
 import { REACTIONS } from "../common/words.js";
-import { closeDialogs } from "./dialogs.js";
 import { Lobby } from "./lobby.js";
-import { announce, say } from "./notices.js";
 import { Race } from "./race.js";
 import { showBubble } from "./reactions.js";
 import { ReviewScreen } from "./review.js";

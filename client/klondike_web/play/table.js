@@ -1,10 +1,12 @@
 /** `<klondike-table>`: the game itself, from the countdown to the result. */
 
 import { BoardElement } from "../board/board.js";
+import { closeDialogs } from "../common/dialogs.js";
 import { h, redraw } from "../common/dom.js";
 import { brand } from "../common/header.js";
 import { noticeBar } from "../common/notice.js";
 import { motion } from "../common/preferences.js";
+import { announce, hush, say } from "../common/toast.js";
 import { cardName, moveInWords } from "../game/cards.js";
 import { finishingMoves } from "../game/choices.js";
 import { View } from "../game/view.js";
@@ -16,9 +18,7 @@ import { celebrate } from "./celebration.js";
 import { Coach } from "./coach.js";
 import { Controls } from "./controls.js";
 import { Dashboard } from "./dashboard.js";
-import { closeDialogs } from "./dialogs.js";
 import { openHelp } from "./help.js";
-import { announce, hush, say } from "./notices.js";
 import { resultCard } from "./result.js";
 import { Rivals } from "./rivals.js";
 import { sound } from "./sounds.js";

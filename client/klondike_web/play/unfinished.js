@@ -3,10 +3,10 @@
 import { api } from "../common/api.js";
 import { fill, h, phrases } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { savedToken } from "../common/identity.js";
 import { Socket } from "../common/socket.js";
 import { plural, rulesInBrief } from "../common/words.js";
 import { explainLockout } from "../community/lockout.js";
-import { savedToken } from "./identity.js";
 import { pathOf } from "./navigation.js";
 import { showOwnName } from "./player-header.js";
 

@@ -4,8 +4,7 @@ import { fill, h, redraw } from "../common/dom.js";
 import { siteHeader } from "../common/header.js";
 import { icon } from "../common/icons.js";
 import { noticeBar } from "../common/notice.js";
-import { warning } from "../play/dialogs.js";
-import { copyBox } from "../play/sharing.js";
+import { copyBox, localOnlyWarning } from "../common/sharing.js";
 import { timeBefore, timeLeft } from "./gauges.js";
 import { dateInWords, factsOf, progressInWords, spaced, timeOfDay } from "./words.js";
 
@@ -115,11 +114,6 @@ export function drawInvitation(panel, { id, state, settings, phase }) {
         height: 132,
       }),
     ),
-    state.local_only &&
-      warning(
-        "This link works only on this computer. To invite others, start the server with ",
-        h("code", {}, "--lan"),
-        ".",
-      ),
+    state.local_only && localOnlyWarning("To invite others"),
   ]);
 }

@@ -11,7 +11,7 @@ import { Tournament } from "./tournament.js";
  * @typedef {{styles: string[], load: () => Promise<{open: Open}>}} Page
  */
 
-const FORMS = ["play/dialogs", "play/notices", "tournaments/page"];
+const FORMS = ["common/dialogs", "common/toast", "tournaments/page"];
 const SHEETS = ["gauges", "sheets/sheets", "sheets/bracket", "sheets/podium"].map(
   (name) => `tournaments/${name}`,
 );

@@ -40,12 +40,6 @@ export function linkOut(href, attributes, ...children) {
   return h("a", { href, target: "_blank", "data-key": href, ...attributes }, children);
 }
 
-/** @param {Child[]} sentences */
-export function bullets(sentences) {
-  const items = sentences.filter(Boolean).map((words) => h("li", {}, words));
-  return h("ul", { class: "sentences" }, items);
-}
-
 /** @type {WeakMap<Element, Map<string, {summary: string, element: Element}>>} */
 const listed = new WeakMap();
 

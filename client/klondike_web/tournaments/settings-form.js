@@ -1,8 +1,8 @@
 /** The table of settings as form controls, for creating a tournament and for amending one. */
 
+import { field, menu, toggle } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
 import { duration } from "../common/words.js";
-import { field, menu, toggle } from "../play/dialogs.js";
 import { ruleFields, rulesFrom } from "../play/rule-fields.js";
 import { settingsByGroup } from "./settings.js";
 

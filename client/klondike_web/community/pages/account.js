@@ -1,15 +1,15 @@
 /** `/me`: the player's name, keeping them, moving them to another device, and leaving. */
 
 import { ApiError } from "../../common/api.js";
+import { askFirst, openDialog, warning } from "../../common/dialogs.js";
 import { fill, h, playerName, setText } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { adopt, forgetPlayer, myName, signedIn, whoAmI } from "../../common/identity.js";
+import { offer } from "../../common/offer.js";
 import { qrCode } from "../../common/qr.js";
+import { copyBox, localOnlyWarning } from "../../common/sharing.js";
+import { say } from "../../common/toast.js";
 import { clock } from "../../common/words.js";
-import { askFirst, openDialog, warning } from "../../play/dialogs.js";
-import { adopt, forgetPlayer, myName, signedIn, whoAmI } from "../../play/identity.js";
-import { say } from "../../play/notices.js";
-import { offer } from "../../play/offer.js";
-import { copyBox, localOnlyWarning } from "../../play/sharing.js";
 import { report, requestButton } from "../parts.js";
 import { columns, note, sheet, showMessage, showPage } from "./frame.js";
 import { nameSheet } from "./naming.js";

@@ -1,11 +1,11 @@
 /** `/admin#KEY`: what the server's operator can do. */
 
 import { ApiError, api } from "../../common/api.js";
+import { askFirst, warning } from "../../common/dialogs.js";
 import { fill, h, playerName } from "../../common/dom.js";
 import { recall, remember } from "../../common/storage.js";
+import { say } from "../../common/toast.js";
 import { plural, presetTitle } from "../../common/words.js";
-import { askFirst, warning } from "../../play/dialogs.js";
-import { say } from "../../play/notices.js";
 import { profileLink, report, requestButton } from "../parts.js";
 import { dateInWords } from "./days.js";
 import {

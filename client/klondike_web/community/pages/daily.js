@@ -2,8 +2,8 @@
 
 import { h, sentenceList, setText } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { lookUp, signedIn } from "../../common/identity.js";
 import { clock, duration, outcomeInWords, plural, presetTitle } from "../../common/words.js";
-import { lookUp, signedIn } from "../../play/identity.js";
 import { pathOf } from "../../play/navigation.js";
 import { profileLink, report, requestButton } from "../parts.js";
 import { calendar } from "./calendar.js";

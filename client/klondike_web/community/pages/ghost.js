@@ -2,10 +2,10 @@
 
 import { h, playerName, sentenceList } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { lookUp, myName, rename, signedIn, whoAmI } from "../../common/identity.js";
+import { sendBox } from "../../common/sharing.js";
 import { clock, outcomeInWords, plural, presetTitle, rulesInWords } from "../../common/words.js";
-import { lookUp, myName, rename, signedIn, whoAmI } from "../../play/identity.js";
 import { pathOf } from "../../play/navigation.js";
-import { sendBox } from "../../play/sharing.js";
 import { RATED_PRESETS, profileLink, requestButton } from "../parts.js";
 import { achievement, columns, replayLink, row, rows, sheet, showPage, tally } from "./frame.js";
 import { nameSheet } from "./naming.js";

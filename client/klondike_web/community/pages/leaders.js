@@ -1,11 +1,11 @@
 /** `/leaders`: the best ratings and the best times, for each rated game. */
 
 import { api } from "../../common/api.js";
+import { radios } from "../../common/dialogs.js";
 import { fill, h } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { whoAmI } from "../../common/identity.js";
 import { clock, presetTitle } from "../../common/words.js";
-import { radios } from "../../play/dialogs.js";
-import { whoAmI } from "../../play/identity.js";
 import { RATED_PRESETS, profileLink, report } from "../parts.js";
 import { pagedRows, placeMark, row, sheet, showPage } from "./frame.js";
 

@@ -1,7 +1,7 @@
 /** The form that changes the player's name. */
 
-import { myName, rename } from "../../play/identity.js";
-import { say } from "../../play/notices.js";
+import { myName, rename } from "../../common/identity.js";
+import { say } from "../../common/toast.js";
 import { lineForm, note, sheet } from "./frame.js";
 
 /**

@@ -2,9 +2,9 @@
 
 import { h, playerName } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { lookUp, whoAmI } from "../../common/identity.js";
 import { recall } from "../../common/storage.js";
 import { clock, ordinal, plural, presetTitle } from "../../common/words.js";
-import { lookUp, whoAmI } from "../../play/identity.js";
 import { RATED_PRESETS, profileLink } from "../parts.js";
 import { columns, note, pagedRows, row, rows, sheet, showPage, tally } from "./frame.js";
 import { historyRow } from "./history.js";

@@ -1,9 +1,9 @@
 /** `/signin` and `/signin#KEY`: bringing a player to this device. */
 
 import { ApiError, api, explain } from "../../common/api.js";
+import { warning } from "../../common/dialogs.js";
 import { h, playerName } from "../../common/dom.js";
-import { warning } from "../../play/dialogs.js";
-import { adopt, whoAmI } from "../../play/identity.js";
+import { adopt, whoAmI } from "../../common/identity.js";
 import { lockout } from "../lockout.js";
 import { lineForm, note, showMessage, takeFragment } from "./frame.js";
 

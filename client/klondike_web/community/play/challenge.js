@@ -1,10 +1,10 @@
 /** Turning a game that is over into a ghost for a friend to race. */
 
+import { openDialog } from "../../common/dialogs.js";
 import { h } from "../../common/dom.js";
+import { signedIn } from "../../common/identity.js";
 import { qrCode } from "../../common/qr.js";
-import { openDialog } from "../../play/dialogs.js";
-import { signedIn } from "../../play/identity.js";
-import { localOnlyWarning, sendBox } from "../../play/sharing.js";
+import { localOnlyWarning, sendBox } from "../../common/sharing.js";
 import { requestButton } from "../parts.js";
 
 /** @import {RaceUpdate} from "../../common/protocol.js" */

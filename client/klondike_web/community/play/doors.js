@@ -2,8 +2,8 @@
 
 import { h, setText } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { lookUp } from "../../common/identity.js";
 import { outcomeInWords, plural, presetTitle } from "../../common/words.js";
-import { lookUp } from "../../play/identity.js";
 import { RATED_PRESETS } from "../parts.js";
 
 /** @import {IconName} from "../../common/icons.js" */

@@ -3,9 +3,9 @@
 import { api, explain } from "../../common/api.js";
 import { fill, h, playerName } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { signedIn } from "../../common/identity.js";
 import { ordinal, outcomeInWords, plural } from "../../common/words.js";
 import { moveInWords } from "../../game/cards.js";
-import { signedIn } from "../../play/identity.js";
 import { control, dot } from "../parts.js";
 import { named } from "../runners.js";
 import { commitmentOf } from "./shuffle.js";

@@ -1,13 +1,13 @@
 /** `/t`: a new tournament, from how many will come and how long there is. */
 
 import { api, explain } from "../../common/api.js";
+import { menu } from "../../common/dialogs.js";
 import { fill, h, redraw, setText } from "../../common/dom.js";
 import { siteHeader } from "../../common/header.js";
+import { signedIn } from "../../common/identity.js";
 import { noticeBar } from "../../common/notice.js";
+import { offer } from "../../common/offer.js";
 import { plural } from "../../common/words.js";
-import { menu } from "../../play/dialogs.js";
-import { signedIn } from "../../play/identity.js";
-import { offer } from "../../play/offer.js";
 import { DeadEnd, persist } from "../arrival.js";
 import { allKept, keep } from "../keyring.js";
 import { button } from "../parts.js";

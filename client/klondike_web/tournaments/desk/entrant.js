@@ -2,7 +2,7 @@
 
 import { h } from "../../common/dom.js";
 import { qrCode } from "../../common/qr.js";
-import { copyBox } from "../../play/sharing.js";
+import { copyBox } from "../../common/sharing.js";
 import { button } from "../parts.js";
 import { hasLeft } from "../tournament.js";
 import { STATUSES, nameOf } from "../words.js";

@@ -1,9 +1,9 @@
 /** Handing out personal links: as text to send, or as a sheet of cards to print and cut up. */
 
+import { closeDialogs, warning } from "../../common/dialogs.js";
 import { h, setText } from "../../common/dom.js";
 import { qrCode } from "../../common/qr.js";
 import { plural } from "../../common/words.js";
-import { closeDialogs, warning } from "../../play/dialogs.js";
 import { button } from "../parts.js";
 import { tell } from "./organiser.js";
 

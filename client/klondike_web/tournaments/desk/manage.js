@@ -1,14 +1,14 @@
 /** The desk's own sheet: screens and links, the schedule, the final, and ending early. */
 
 import { explain } from "../../common/api.js";
+import { field, menu, warning } from "../../common/dialogs.js";
 import { h, redraw } from "../../common/dom.js";
+import { offer } from "../../common/offer.js";
 import { qrCode } from "../../common/qr.js";
+import { copyBox } from "../../common/sharing.js";
+import { say } from "../../common/toast.js";
 import { duration } from "../../common/words.js";
 import { CASTER_DELAYS, CASTER_WARNING } from "../../play/audience.js";
-import { field, menu, warning } from "../../play/dialogs.js";
-import { say } from "../../play/notices.js";
-import { offer } from "../../play/offer.js";
-import { copyBox } from "../../play/sharing.js";
 import { keep, kept } from "../keyring.js";
 import { button, linkOut } from "../parts.js";
 import { SettingsForm } from "../settings-form.js";

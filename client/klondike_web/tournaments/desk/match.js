@@ -1,10 +1,9 @@
 /** What an organiser can do about one match: its no-show clock, a correction, or a replay. */
 
 import { ApiError, explain } from "../../common/api.js";
-import { fill, h, setText } from "../../common/dom.js";
+import { field, radios, warning } from "../../common/dialogs.js";
+import { fill, h, sentenceList, setText } from "../../common/dom.js";
 import { plural } from "../../common/words.js";
-import { field, radios, warning } from "../../play/dialogs.js";
-import { bullets } from "../parts.js";
 import { matchInWords, nameOf } from "../words.js";
 import { ask, choose } from "./organiser.js";
 
@@ -205,7 +204,7 @@ function consequences(tournament, match, undoes) {
     if (state !== "done") return "paired, and not begun";
     return winner ? `won by ${nameOf(tournament, winner)}` : "decided";
   };
-  const list = bullets(undoes.map((other) => `${matchInWords(tournament, other)}: ${fate(other)}`));
+  const list = sentenceList(undoes.map((other) => `${matchInWords(tournament, other)}: ${fate(other)}`));
   list.tabIndex = 0;
   return [
     tournament.match(match.id)?.state === "playing" && warning("The game under way is stopped."),

@@ -1,9 +1,9 @@
 /** Acting with an organiser's key, and the dialogs that every act is asked in. */
 
 import { api, explain } from "../../common/api.js";
+import { openDialog } from "../../common/dialogs.js";
 import { h, setText } from "../../common/dom.js";
-import { openDialog } from "../../play/dialogs.js";
-import { say } from "../../play/notices.js";
+import { say } from "../../common/toast.js";
 import { button } from "../parts.js";
 
 /** @import {Child} from "../../common/dom.js" */

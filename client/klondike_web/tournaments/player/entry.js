@@ -2,7 +2,7 @@
 
 import { ApiError, explain } from "../../common/api.js";
 import { h, setText } from "../../common/dom.js";
-import { myName, signedIn } from "../../play/identity.js";
+import { myName, signedIn } from "../../common/identity.js";
 import { audienceOf } from "../sheets/details.js";
 import { hasLeft } from "../tournament.js";
 import { FORMATS } from "../words.js";

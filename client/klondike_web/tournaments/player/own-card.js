@@ -1,12 +1,12 @@
 /** An entrant's own card: what is next for them, and what they can do about it. */
 
 import { api, explain } from "../../common/api.js";
+import { askFirst, openDialog } from "../../common/dialogs.js";
 import { h, playerName, redraw } from "../../common/dom.js";
 import { prefer, preferences } from "../../common/preferences.js";
 import { qrCode } from "../../common/qr.js";
-import { askFirst, openDialog } from "../../play/dialogs.js";
-import { say } from "../../play/notices.js";
-import { copyBox } from "../../play/sharing.js";
+import { copyBox } from "../../common/sharing.js";
+import { say } from "../../common/toast.js";
 import { gauge } from "../gauges.js";
 import { button, stayAwake } from "../parts.js";
 import { audienceOf } from "../sheets/details.js";

@@ -1,7 +1,7 @@
 /** `/t/ID`: the public page, which is also the one page that a player keeps open. */
 
 import { h } from "../../common/dom.js";
-import { say } from "../../play/notices.js";
+import { say } from "../../common/toast.js";
 import { Follower } from "../follower.js";
 import { Frame, drawInvitation } from "../frame.js";
 import { keepPainted } from "../gauges.js";

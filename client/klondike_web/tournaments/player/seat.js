@@ -1,7 +1,7 @@
 /** Taking a player to the table when they answer their call, and back when the game is over. */
 
+import { closeDialogs } from "../../common/dialogs.js";
 import { fill, h, redraw } from "../../common/dom.js";
-import { closeDialogs } from "../../play/dialogs.js";
 import { sitAt } from "../../play/sitting.js";
 import { timeLeft } from "../gauges.js";
 import { button } from "../parts.js";

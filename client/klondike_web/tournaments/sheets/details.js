@@ -1,7 +1,8 @@
 /** How the tournament is run and who sees the boards, in sentences, and its results as files. */
 
-import { h, redraw } from "../../common/dom.js";
+import { h, redraw, sentenceList } from "../../common/dom.js";
 import { icon } from "../../common/icons.js";
+import { offer } from "../../common/offer.js";
 import {
   audienceInWords,
   duration,
@@ -9,8 +10,6 @@ import {
   raceInWords,
   rulesInWords,
 } from "../../common/words.js";
-import { offer } from "../../play/offer.js";
-import { bullets } from "../parts.js";
 import { NO_SHOW, NO_SHOW_IN_PERSON, USUAL_DELAY } from "../usual.js";
 import { FORMATS, dateInWords, span } from "../words.js";
 
@@ -53,12 +52,12 @@ export class Details {
     const section = (/** @type {string} */ title, /** @type {Node} */ body) =>
       h("section", {}, h("h3", {}, title), body);
     redraw(this.element, [settings, state.caster, preset], () => [
-      section("Format", bullets(formatInWords(settings, tournament.knockout))),
-      section("Turning up", bullets(attendanceInWords(settings))),
-      section("Each game", bullets(gameInWords(settings, preset))),
+      section("Format", sentenceList(formatInWords(settings, tournament.knockout))),
+      section("Turning up", sentenceList(attendanceInWords(settings))),
+      section("Each game", sentenceList(gameInWords(settings, preset))),
       section(
         "Who sees the boards",
-        bullets([
+        sentenceList([
           ...audienceOf(tournament),
           final && `In the final: ${audienceOf(tournament, "final")[0]}`,
           "Every finished game has a public replay.",

@@ -1,9 +1,9 @@
 /** What this server offers a host, fetched once. */
 
-import { api } from "../common/api.js";
-import { showNotice } from "../common/notice.js";
+import { api } from "./api.js";
+import { showNotice } from "./notice.js";
 
-/** @import {BotLevel, Options, Settings} from "../common/protocol.js" */
+/** @import {BotLevel, Options, Settings} from "./protocol.js" */
 
 /** @type {Promise<Options> | null} */
 let fetched = null;

@@ -1,9 +1,9 @@
 /** Links to copy and to send. */
 
-import { h, setText } from "../common/dom.js";
-import { icon } from "../common/icons.js";
 import { warning } from "./dialogs.js";
-import { say } from "./notices.js";
+import { h, setText } from "./dom.js";
+import { icon } from "./icons.js";
+import { say } from "./toast.js";
 
 const COPIED_MS = 2000;
 

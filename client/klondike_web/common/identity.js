@@ -1,7 +1,7 @@
 /** Who is playing: a guest, made when first needed, whose token this browser keeps. */
 
-import { ApiError, api } from "../common/api.js";
-import { recall, remember } from "../common/storage.js";
+import { ApiError, api } from "./api.js";
+import { recall, remember } from "./storage.js";
 
 /** @import {Me} from "../community/protocol.js" */
 

@@ -1,9 +1,9 @@
 /** Modal dialogs, and the form controls that go in them. */
 
-import { h, phrases } from "../common/dom.js";
-import { icon } from "../common/icons.js";
+import { h, phrases } from "./dom.js";
+import { icon } from "./icons.js";
 
-/** @import {Child} from "../common/dom.js" */
+/** @import {Child} from "./dom.js" */
 
 /**
  * Open a dialog, which removes itself when closed.

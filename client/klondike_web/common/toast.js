@@ -1,6 +1,6 @@
 /** Brief messages: shown and spoken, or only spoken. */
 
-import { fill, h } from "../common/dom.js";
+import { fill, h } from "./dom.js";
 
 const SHOWN_MS = 3200;
 
