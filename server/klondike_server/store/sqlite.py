@@ -113,8 +113,7 @@ class SqliteStore(Store):
         self._db.execute("PRAGMA temp_store = MEMORY")
         # Each seat in play has a page of its own, which is copied once for each checkpoint.
         self._db.execute("PRAGMA wal_autocheckpoint = 8000")
-        # 16 MB holds those of 4,000 seats. It fills as the store grows, so more would be waste.
-        self._db.execute("PRAGMA cache_size = -16384")
+        # The page cache is left at its 2 MB: a larger one measured no faster, and fills slowly.
         if not found:
             self._db.executescript(SCHEMA)
 
