@@ -66,6 +66,12 @@ def test_a_card_taken_back_can_be_the_way_on():
     assert is_stuck(table(*columns, up="4D", take_back=False))
 
 
+def test_a_run_that_is_too_long_to_move_is_no_way_on():
+    columns = ("? 5C 4D", "? 6D", "? 9H", "? 9D", "? 2C", "? 2S", "? JC")
+    assert not is_stuck(table(*columns))
+    assert is_stuck(table(*columns, group_limit=True))
+
+
 def test_a_search_that_outgrows_its_budget_says_not_stuck():
     assert not is_stuck(table("? 5C 4D", *BLOCKED[1:]), budget=1)
 
