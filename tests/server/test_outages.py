@@ -8,7 +8,7 @@ from klondike_server.store import Write
 from tests.support.community import deal_always, queued
 from tests.support.deals import QUICK_WIN, race_on
 from tests.support.events import Event
-from tests.support.wire import seated, started
+from tests.support.wire import begin, seated, started
 
 
 async def test_an_outage_takes_nothing_off_any_clock(each_site):
@@ -95,3 +95,33 @@ async def test_a_spectator_whose_server_missed_the_news_has_the_last_moves_by_th
         missed()
         await watcher.until("result")
     assert [row for p in watcher.all("progress") for row in p["players"]][-1]["moves"] == 2
+
+
+@pytest.mark.parametrize("deaf_from", ["the lobby", "the last move"])
+async def test_a_result_waits_for_moves_whose_news_was_lost(far_apart, monkeypatch, deaf_from):
+    here, there = far_apart
+    store = there.service.store
+    await store.rest()
+    link, (north,) = await seated(here, time_limit=60, spectators="open")
+    race = link["id"]
+    watcher = await there.watch(race)
+    async with there.service.rooms.visit(race) as room:
+        while store._news._unconfirmed:
+            await store.commit(Write())
+    hear = room.appended
+    if deaf_from == "the lobby":
+        monkeypatch.setattr(room, "appended", lambda *news: None)
+    await begin(race, [north])
+    await north.play(race, ["D"])
+    if deaf_from == "the last move":
+        await watcher.row(north.player, moves=1)
+        monkeypatch.setattr(room, "appended", lambda log, *rest: "seat" in log or hear(log, *rest))
+    await north.play(race, ["D"], first=2)
+    await here.pass_time(61)
+    await north.until("result")
+    if deaf_from == "the lobby":
+        room.missed()
+
+    await watcher.until("result")
+    rows = [row for progress in watcher.all("progress") for row in progress["players"]]
+    assert rows[-1]["moves"] == 2

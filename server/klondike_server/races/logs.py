@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final
 
 from klondike_engine.bots import LEVELS
-from klondike_engine.race.events import RaceEvent
+from klondike_engine.race.events import Ended, RaceEvent
 from klondike_engine.race.profile import Profile, told_apart
+from klondike_engine.race.ranking import Placing
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import SeatEvent
+from klondike_engine.race.seat import SeatEvent, ending, moves_of
 from klondike_engine.race.state import Race
 from klondike_server import keys, stored
 from klondike_server.players import Players
@@ -90,11 +91,10 @@ class RaceLogs:
         """Like ``catch_up``, without the names. Whether there is such a race."""
         versions = self.versions
         found = await self._store.read(versions)
-        if any(found) and self.events and self.race.started:
-            # If the race has ended meanwhile, its last moves must be known before its result.
-            await self._read_seats(self.race.players)
         for (log, version), entries in zip(versions.items(), found, strict=True):
-            self.absorb(log, version, entries)
+            if not self.absorb(log, version, entries) and log == self._race_log:
+                await self._read_seats(self.race.players)
+                self._absorb_race(version, entries, seats_are_read=True)
         await self._read_seats(seats)
         return bool(self.events)
 
@@ -137,7 +137,7 @@ class RaceLogs:
         return self._packed.deal()
 
     def absorb(self, log: str, version: int, entries: Sequence[Entry]) -> bool:
-        """Take entries that follow ``version``; False if some before them are missing."""
+        """Take entries that follow ``version``; False if some that come before them are missing."""
         if log == self._race_log:
             return self._absorb_race(version, entries)
         if not log.startswith(self._seat_prefix):
@@ -151,12 +151,26 @@ class RaceLogs:
             self.grown(player)
         return True
 
-    def _absorb_race(self, version: int, entries: Sequence[Entry]) -> bool:
+    def _absorb_race(
+        self, version: int, entries: Sequence[Entry], *, seats_are_read: bool = False
+    ) -> bool:
         if version > len(self.events):
             return False
-        fresh = entries[len(self.events) - version :]
-        self._extend([(at, stored.race_event(raw)) for at, raw in fresh])
+        fresh = [(at, stored.race_event(raw)) for at, raw in entries[len(self.events) - version :]]
+        for place, (_, event) in enumerate(fresh):
+            # Whoever follows a race must have its last moves before they hear the result.
+            following = self.events and not seats_are_read
+            if following and isinstance(event, Ended) and not all(map(self._has, event.placings)):
+                self._extend(fresh[:place])
+                return False
+        self._extend(fresh)
         return True
+
+    def _has(self, placing: Placing) -> bool:
+        """Whether the whole of the game that was placed is known here."""
+        log = self.seats.get(placing.id, ())
+        over = placing.status == "cut_off" or any(ending(event) for _, event in log)
+        return over and len(moves_of(log)) >= placing.moves
 
     def _absorb_packed(self, version: int, entries: Sequence[Entry]) -> bool:
         if version > self._packed_version:
