@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from klondike_engine.race import commands
 from klondike_engine.race.events import Joined
+from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat import Dropped, Moved, Taken
 from klondike_engine.race.state import Phase, Race
 from klondike_server import keys
@@ -46,7 +47,12 @@ class RaceExpiry:
         self, race: str, cutoff: int, judge: Callable[[RaceLogs, int], Awaitable[Verdict]]
     ) -> Verdict:
         logs = RaceLogs(self._store, self._players, race)
-        return await judge(logs, cutoff) if await logs.read() else Write()
+        try:
+            return await judge(logs, cutoff) if await logs.read() else Write()
+        except Refusal:
+            if await read_races(self._store, self._players, [race]):
+                raise
+            return Write()  # A sweep of another kind has just erased it.
 
     async def _abandon(self, phase: Phase, logs: RaceLogs, cutoff: int) -> Verdict:
         race = logs.race

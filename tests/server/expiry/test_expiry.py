@@ -5,7 +5,9 @@ import pytest
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
 from klondike_server.expiry.races import RaceExpiry
+from klondike_server.races.logs import RaceLogs
 from klondike_server.retention import Retention
+from klondike_server.store import Write
 from tests.support.ageing import DAY, age, traces
 from tests.support.community import CLASSIC_WIN, deal_always, rated_win, settled
 from tests.support.events import Event
@@ -197,6 +199,21 @@ async def test_a_counted_daily_attempt_outlasts_any_retention_until_its_day_is_o
         await settled(site, race)
         await age(site, 60, "races")
         assert await phase(site, race) == "ended"
+
+
+async def test_a_race_that_is_erased_while_it_is_being_compacted_is_no_fault(site, monkeypatch):
+    race, wire = await started(site)
+    await wire.send("stop", race=race)
+    await settled(site, race)
+    store, expiry = site.service.store, RaceExpiry(site.service.store, site.service.players)
+    erasure, read_deal = await expiry.erase(race, store.now), RaceLogs.deal
+
+    async def too_late(logs):
+        await store.commit(erasure)
+        return await read_deal(logs)
+
+    monkeypatch.setattr(RaceLogs, "deal", too_late)
+    assert await expiry.compact(race, store.now + 1000) == Write()
 
 
 async def test_a_race_is_not_erased_just_after_a_void_and_settling_one_that_is_gives_up(site):
