@@ -83,8 +83,8 @@ def _conditions(options: Namespace, cores: list[int]) -> list[str]:
     )
     build = "plain Python" if kernel.__file__.endswith(".py") else "the compiled wheel"
     lines = [
-        f"Each load is timed {options.repeats} times for {options.seconds:g} s. Figures are medians,"
-        " with the least and the most.",
+        f"Each load is timed {options.repeats} times for {options.seconds:g} s."
+        " Figures are medians, with the least and the most.",
         f"{model[1] if model else platform.machine()}: {len(cores)} cores, {pinned}.",
         f"Klondike Race as {build}, on Python {platform.python_version()}.",
     ]
