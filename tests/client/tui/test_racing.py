@@ -35,7 +35,7 @@ async def test_a_whole_game_typed_ahead_wins_the_race_and_leads_to_the_next_of_t
 
 async def test_moves_show_before_they_are_answered_and_outlast_a_dropped_link(lobby, relay):
     link, rival = await lobby()
-    async with online(f"{relay.url}/r/{link.id}") as terminal:
+    async with online(f"{relay.url}/r/{link.id}", "North") as terminal:
         await terminal.shows("Press R")
         await terminal.on("r", "Moves 0")
         relay.lose = lambda message: message["type"] == "ack"
