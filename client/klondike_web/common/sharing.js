@@ -67,8 +67,8 @@ export function localOnlyWarning(purpose) {
   );
 }
 
-/** @param {HTMLInputElement} input */
-async function copy(input) {
+/** @param {HTMLInputElement | HTMLTextAreaElement} input */
+export async function copy(input) {
   // Plain HTTP on a LAN has no navigator.clipboard, and the older command needs the click's
   // permission, which an awaited failure would have used up. So the older one goes first.
   const focused = document.activeElement;

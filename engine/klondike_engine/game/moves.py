@@ -39,7 +39,7 @@ _MOVES: dict[str, Move] = {}
 
 
 def parse_move(notation: str) -> Move:
-    """``Move(notation)``, at a fifth of the cost of calling a class."""
+    """``Move(notation)``, without the cost of calling a class."""
     try:
         return _MOVES[notation]
     except (KeyError, TypeError):

@@ -11,7 +11,6 @@ from klondike_engine.game.game import Game
 from klondike_engine.game.moves import DRAW, NOTATION, RESTART, UNDO, IllegalMove, MalformedMove
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS
-from klondike_engine.game.stuck import is_stuck
 from klondike_engine.race.refusal import Refusal
 
 FACE_DOWN_AT_START = 21
@@ -152,7 +151,7 @@ class Seat:
     @property
     def stuck(self) -> bool:
         if self._stuck is None:
-            self._stuck = is_stuck(self.game.view)
+            self._stuck = self.game.stuck
         return self._stuck
 
     def repeat(self, seq: int, move: str) -> Moved | None:

@@ -192,7 +192,7 @@ class Sitting(Viewer):
         self._requeue_if_stood_up()
 
     def _requeue_if_stood_up(self) -> None:
-        if commands.was_stood_up(self._race, self.player, self.room.store.now):
+        if commands.was_stood_up(self._race, self.player, self._store.now):
             self._stood_up(self._race.settings.preset)
 
     def check_entitlement(self) -> None:

@@ -157,10 +157,10 @@ class RaceLogs:
         if version > len(self.events):
             return False
         fresh = [(at, stored.race_event(raw)) for at, raw in entries[len(self.events) - version :]]
+        # Whoever follows a race must have its last moves before they hear the result.
+        wary = bool(self.events) and not seats_are_read
         for place, (_, event) in enumerate(fresh):
-            # Whoever follows a race must have its last moves before they hear the result.
-            following = self.events and not seats_are_read
-            if following and isinstance(event, Ended) and not all(map(self._has, event.placings)):
+            if wary and isinstance(event, Ended) and not all(map(self._has, event.placings)):
                 self._extend(fresh[:place])
                 return False
         self._extend(fresh)

@@ -1,6 +1,6 @@
 """One client's requests, carried out one at a time in the order they were sent.
 
-Moves and pings are nearly all of them, and are spared the task that each of the others gets.
+Lone moves and pings are nearly all of them, and are spared the task that the others get.
 """
 
 import asyncio

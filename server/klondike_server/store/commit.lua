@@ -45,7 +45,7 @@ local function publish(channel, news, notice)
 end
 
 local function append_all()
-  -- They come as four lists, since a table for each would cost as much as storing it.
+  -- They come as four lists, which spares making a table for each.
   local gate_of, log_of, version_of, content_of = unpack(appends)
   local names, shuts = {}, {}
   for _, gate in ipairs(gate_of) do

@@ -3,6 +3,7 @@
 import { closeDialogs, warning } from "../../common/dialogs.js";
 import { h, setText } from "../../common/dom.js";
 import { qrCode } from "../../common/qr.js";
+import { copy } from "../../common/sharing.js";
 import { plural } from "../../common/words.js";
 import { button } from "../parts.js";
 import { tell } from "./organiser.js";
@@ -25,10 +26,8 @@ export function offerLinks(tournament, links) {
     lines,
   );
   text.addEventListener("focus", () => text.select());
-  const copy = button("Copy", () => {
-    text.focus();
-    // Unlike navigator.clipboard, this works on a plain-HTTP LAN address.
-    if (document.execCommand("copy")) setText(copy, "Copied");
+  const copyAll = button("Copy", async () => {
+    if (await copy(text)) setText(copyAll, "Copied");
   });
   const dialog = tell(
     plural(links.length, "personal link"),
@@ -42,7 +41,7 @@ export function offerLinks(tournament, links) {
       "div",
       { class: "desk-buttons" },
       button("Done", () => dialog.close()),
-      copy,
+      copyAll,
       button("Print QR cards", () => printCards(tournament, links), { look: "primary" }),
     ),
   );
