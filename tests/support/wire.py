@@ -92,7 +92,11 @@ class Site:
 
     def __init__(self, url):
         self.url = url
-        self.http = httpx.AsyncClient(base_url=url, timeout=PATIENCE, trust_env=False, verify=False)
+        # By default both ends drop an idle connection at 5 s, and a request can cross the close.
+        limits = httpx.Limits(max_connections=100, max_keepalive_connections=20, keepalive_expiry=2)
+        self.http = httpx.AsyncClient(
+            base_url=url, timeout=PATIENCE, limits=limits, trust_env=False, verify=False
+        )
         self._wires = []
 
     async def guest(self, name="North", **fields):
