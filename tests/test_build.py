@@ -26,6 +26,8 @@ PROBE = """
 import json, random
 from klondike_engine import PRESETS, Deal, Game, Rules
 from klondike_engine.bots import timed_line
+from klondike_engine.game.moves import NOTATION
+from klondike_engine.race.kernel import Referee
 from klondike_engine.solver import solve
 
 every = [Rules(), Rules(draw=3), Rules(draw=3, empty_column="any")]
@@ -40,7 +42,15 @@ for game in games[::2]:
         if moves := game.legal_moves():
             game.play(chance.choice(moves))
             stuck.append(game.stuck)
-print(json.dumps({"answers": answers, "lines": lines, "stuck": stuck}))
+judged, moves = [], [*NOTATION.keys() - {"R"}, "", "7H>T8"]
+moves.sort()
+for rules in [*every, Rules(reshuffle=True, group_limit=True)]:
+    referee = Referee(Deal.from_seed(5), rules)
+    for number, move in enumerate([*chance.choices(moves, k=30_000), "R", "D"]):
+        if (shown := referee.play(move)) is not None:
+            counts = referee.foundation, referee.face_down, referee.score
+            judged.append([number, shown, counts, referee.is_stuck()])
+print(json.dumps({"answers": answers, "lines": lines, "stuck": stuck, "judged": judged}))
 """
 
 
@@ -85,5 +95,6 @@ def test_the_wheels_are_whole_serve_a_race_and_agree_whether_compiled_or_not(tmp
     assert {verdict for verdict, _, _ in slow["answers"]} == {"winnable", "unwinnable", "unknown"}
     assert all(slow["lines"])
     assert set(slow["stuck"]) == {True, False}
+    assert len(slow["judged"]) > 1000
     assert fast == slow
     check_use(compiled / "bin", compiled, PYTHONPATH=str(compiled))

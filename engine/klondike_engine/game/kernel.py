@@ -1,8 +1,8 @@
 """The search behind ``is_stuck``, on sets of cards held as bits.
 
-The server runs it after many moves. The wheel compiles it with mypyc, so it imports nothing from
-the project and keeps its integers within 63 bits. A card's bit is ``13 * suit + rank``, both from
-0, with the suits in the order CDHS.
+The server runs it after many moves. The wheel compiles it with mypyc, so it keeps its integers
+within 63 bits. A card's number, and so its bit, is ``13 * suit + rank``, both from 0, with the
+suits in the order CDHS.
 """
 
 from __future__ import annotations
@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Final
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_PLACE: Final[dict[str | None, int]] = {
-    rank + suit: 13 * s + r
-    for s, suit in enumerate("CDHS")
-    for r, rank in enumerate("A23456789TJQK")
-}
+    from klondike_engine.game.rules import Rules
+
+FACE_DOWN: Final = 52
+BETWEEN: Final = 53
 _SUIT: Final = 0x1FFF
 _ACES: Final = 0x8004002001
 _KINGS: Final = 0x8004002001000
@@ -26,10 +25,18 @@ _BUCKETS: Final = 509
 _BIT_COUNTS: Final = bytes(map(int.bit_count, range(1 << 13)))
 
 
-def _bit(name: str | None) -> i64:
+def search(rules: Rules, piles: bytes, drawn: i64, recycles: i64, best: i64, budget: i64) -> bool:
+    """Whether a player who knows all of the talon is proved stuck.
+
+    ``piles`` is the talon, the columns and the foundations, with BETWEEN between them. Each is a
+    byte for each card, bottom first: its number, or FACE_DOWN.
+    """
+    return _Search(rules, piles, best).is_stuck(drawn, recycles, budget)
+
+
+def _bit(number: i64) -> i64:
     one: i64 = 1
-    place: i64 = _PLACE[name]
-    return one << place
+    return one << number
 
 
 def _parent(card: i64, second: bool) -> i64:
@@ -88,70 +95,32 @@ class _Position:
         return 1
 
 
-class Search:
-    """One use each. ``passes`` is 0 for no limit."""
-
-    def __init__(
-        self,
-        draw: i64,
-        passes: i64,
-        take_back: bool,
-        any_opens: bool,
-        group_limit: bool,
-        aces_first: bool,
-    ) -> None:
-        self._draw = draw
-        self._passes = passes
-        self._circular = draw == 1 and not passes
+class _Search:
+    def __init__(self, rules: Rules, piles: bytes, best: i64) -> None:
+        self._draw: i64 = rules.draw
+        self._passes: i64 = rules.passes or 0
+        self._circular = self._draw == 1 and not self._passes
         """With single draws and no limit, all of the talon is always within reach."""
-        self._take_back = take_back
-        self._openers: i64 = _DECK if any_opens else _KINGS
-        self._group_limit = group_limit
-        self._aces_first = aces_first
-        self._order: list[str | None] = []
+        self._reshuffle: bool = rules.reshuffle
+        self._take_back: bool = rules.take_back
+        self._openers: i64 = _DECK if rules.empty_column == "any" else _KINGS
+        self._group_limit: bool = rules.group_limit
+        self._aces_first: bool = rules.aces_first
+        self._piles = piles
         self._lids: i64 = 0
         """The cards that lie on a face-down card, so that moving one is progress."""
         self._in_play: i64 = 0
-        self._best: i64 = 0
+        self._best = best
         self._known: list[_Position | None] = []
         """A hash table. A dictionary would need an object for each key."""
         self._positions: i64 = 0
         self._pending: list[_Position] = []
 
-    def is_stuck(
-        self,
-        columns: list[list[str | None]],
-        face_down: list[int],
-        talon: list[str | None],
-        heights: dict[str, int],
-        drawn: i64,
-        recycles: i64,
-        best: i64,
-        budget: i64,
-    ) -> bool:
-        start = _Position(0, 0, 0, 0, 0)
-        for name in talon:
-            start.talon |= _bit(name)
-        for index in range(len(columns)):
-            column = columns[index]
-            parent: i64 = 0
-            for place in range(face_down[index], len(column)):
-                card = _bit(column[place])
-                start.table |= card
-                start.covered |= parent
-                if not parent:
-                    start.bottoms |= card
-                    self._lids |= card if place else 0
-                elif parent == _parent(card, True):
-                    start.on_second |= card
-                parent = card
-        self._order, self._best, self._in_play = talon, best, start.talon | start.table
-        ace: i64 = 1
-        for suit in "CDHS":
-            height: i64 = heights[suit]
-            self._in_play |= (ace << height) - ace
-            ace <<= 13
-
+    def is_stuck(self, drawn: i64, recycles: i64, budget: i64) -> bool:
+        start = self._start()
+        may_recycle = not self._passes or recycles + 1 < self._passes
+        if self._reshuffle and may_recycle and _count(start.talon) > 1:
+            return False  # The order of the next pass is unseen.
         if not start.talon | start.table or self._progress_is_plain(start):
             return False
         self._known = [None] * _BUCKETS
@@ -161,6 +130,30 @@ class Search:
             if self._expand(self._pending.pop()) or self._positions > budget:
                 return False
         return True
+
+    def _start(self) -> _Position:
+        start, piles = _Position(0, 0, 0, 0, 0), self._piles
+        pile: i64 = 0
+        beneath: i64 = BETWEEN
+        for place in range(len(piles)):
+            number: i64 = piles[place]
+            if number == BETWEEN:
+                pile += 1
+            elif number != FACE_DOWN:
+                card = _bit(number)
+                self._in_play |= card
+                if not pile:
+                    start.talon |= card
+                elif pile <= _COLUMNS:
+                    start.table |= card
+                    if beneath < FACE_DOWN:
+                        start.covered |= _bit(beneath)
+                        start.on_second |= card if _bit(beneath) == _parent(card, True) else 0
+                    else:
+                        start.bottoms |= card
+                        self._lids |= card if beneath == FACE_DOWN else 0
+            beneath = number
+        return start
 
     def _progress_is_plain(self, start: _Position) -> bool:
         """Whether the first line to hand makes progress: cards go home, or else onto the table.
@@ -251,8 +244,10 @@ class Search:
         size, draw = _count(at.talon), self._draw
         drawn = at.offset & 31
         place: i64 = 0
-        for name in self._order:
-            card = _bit(name)
+        for number in self._piles:
+            if number == BETWEEN:
+                break
+            card = _bit(number)
             if not card & at.talon:
                 continue
             place += 1

@@ -8,14 +8,14 @@ from msgspec import Struct
 from klondike_engine.game.cards import DECK, Card
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
-from klondike_engine.game.moves import DRAW, NOTATION, RESTART, UNDO, IllegalMove, MalformedMove
+from klondike_engine.game.moves import NOTATION, IllegalMove, MalformedMove
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS
+from klondike_engine.race.kernel import Referee
 from klondike_engine.race.refusal import Refusal
 
 FACE_DOWN_AT_START = 21
 _ALL_HOME = len(DECK)
-_ALONE = {card: (card,) for card in DECK}
 
 Status: TypeAlias = Literal["playing", "won", "stopped", "stuck", "cut_off"]
 
@@ -116,9 +116,7 @@ class Tally:
 
 def play(game: Game, move: str) -> Moved:
     shown, view = game.play(move), game.view
-    # A server keeps every move of a race in memory, so equal parts are shared.
-    cards = _ALONE[shown[0]] if len(shown) == 1 else tuple(shown)
-    return Moved(NOTATION[move], cards, view.foundation_count, sum(view.face_down), view.score)
+    return Moved(str(move), tuple(shown), view.foundation_count, sum(view.face_down), view.score)
 
 
 def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
@@ -135,24 +133,35 @@ def ending(event: SeatEvent) -> Status | None:
 class Seat:
     """Judges a seat's moves. Deciding changes it, so if the events are not stored, discard it."""
 
-    __slots__ = ("_stuck", "game", "history", "status")
+    __slots__ = ("_deal", "_followed", "_game", "_referee", "_rules", "history", "status")
 
     def __init__(self, deal: Deal, rules: Rules, log: Iterable[SeatEvent] = ()) -> None:
-        self.game = Game(deal, rules)
+        self._deal, self._rules = deal, rules
+        self._referee = Referee(deal, rules)
+        self._game: Game | None = None
+        self._followed = 0
         self.history: list[Moved] = []
         self.status: Status = "playing"
-        self._stuck: bool | None = None
         for event in log:
             if isinstance(event, Moved):
-                self.game.play(event.move)
+                if self._referee.play(event.move) is None:
+                    raise self._why_not(event.move)
                 self.history.append(event)
             self.status = ending(event) or self.status
 
     @property
+    def game(self) -> Game:
+        """For boards, hints and reasons. It catches up with the moves each time it is asked for."""
+        if self._game is None:
+            self._game = Game(self._deal, self._rules)
+        for moved in self.history[self._followed :]:
+            self._game.play(moved.move)
+            self._followed += 1
+        return self._game
+
+    @property
     def stuck(self) -> bool:
-        if self._stuck is None:
-            self._stuck = self.game.stuck
-        return self._stuck
+        return self._referee.is_stuck()
 
     def repeat(self, seq: int, move: str) -> Moved | None:
         """The accepted move that this one is a resend of, if any."""
@@ -165,18 +174,16 @@ class Seat:
             raise self._game_over()
         if seq != len(self.history) + 1:
             raise Refusal("wrong_seq", f"The next move is number {len(self.history) + 1}.")
-        verdict_stands = self._verdict_survives(move)
-        try:
-            moved = play(self.game, move)
-        except IllegalMove as error:
+        referee = self._referee
+        if (shown := referee.play(move)) is None:
+            error = self._why_not(move)
             code = "malformed_move" if isinstance(error, MalformedMove) else "illegal_move"
-            raise Refusal(code, str(error)) from None
+            raise Refusal(code, str(error))
+        moved = Moved(NOTATION[move], shown, referee.foundation, referee.face_down, referee.score)
         self.history.append(moved)
-        if not verdict_stands:
-            self._stuck = None
         if moved.foundation == _ALL_HOME:
             self.status = "won"
-        elif not self.game.rules.undo and self.stuck:
+        elif not self._rules.undo and referee.is_stuck():
             self.status = "stuck"
             return [moved, Retired("stuck")]
         return [moved]
@@ -188,15 +195,13 @@ class Seat:
         self.status = "stopped"
         return [Retired("stopped")]
 
-    def _verdict_survives(self, move: str) -> bool:
-        """Whether ``stuck`` is sure to be the same after this move, which spares a search."""
-        if move == DRAW:
-            # Once every card is known, single draws without a limit go round in a circle.
-            rules, talon = self.game.rules, self.game.view.talon
-            circular = rules.draw == 1 and rules.passes is None and not rules.reshuffle
-            return circular and bool(talon) and talon[-1] is not None
-        # An earlier position leads to this one, and so to whatever way on this one has.
-        return move in (UNDO, RESTART) and self._stuck is False
+    def _why_not(self, move: str) -> IllegalMove:
+        game = self.game
+        try:
+            game.play(move)
+        except IllegalMove as error:
+            return error.with_traceback(None)
+        raise AssertionError(f"The referee refused {move}, which is legal.")
 
     def _game_over(self) -> Refusal:
         reasons = {"won": "You have won", "stopped": "You have stopped"}

@@ -278,7 +278,9 @@ class Sitting(Viewer):
             return
         self._board_sent = True
         seat = self._current_seat()
-        start, view = self.room.first_board, seat.game.view
+        start = self.room.first_board
+        # Asking for a seat's game makes it keep one, which most never need.
+        view = seat.game.view if seat.history else View(start, race.settings.rules)
         self.outlet.send(
             frames.board(
                 race, self.player, start, view, seat.history, seat.status, stuck=seat.stuck

@@ -29,12 +29,16 @@ def test_a_seat_folded_from_its_log_is_the_seat_that_wrote_it(preset):
     )
 
 
+def choose(bot, seat):
+    return bot(seat.game.view)
+
+
 def test_a_kept_stuck_verdict_is_the_one_a_fresh_search_gives():
     verdicts = set()
     for seed in range(4):
         seat, bot = Seat(Deal.from_seed(seed), Rules(take_back=False)), new_bot("easy", 0)
         leafing = ["D"] * 30
-        for move in chain(leafing, iter(partial(bot, seat.game.view), None), leafing[:5]):
+        for move in chain(leafing, iter(partial(choose, bot, seat), None), leafing[:5]):
             if move not in seat.game.legal_moves():
                 break
             seat.move(len(seat.history) + 1, move)

@@ -1,0 +1,212 @@
+"""The referee: whether a move is legal and what it shows, from a position of 63 bytes.
+
+A server judges thousands of games in turn, and a ``View`` is some thirty objects that have left
+the processor's cache by a game's next move. So the rules are here a second time, and tests hold
+them to ``Game``'s for every move and rule. Only ``Game`` says why a move is illegal.
+
+The wheel compiles this with mypyc, to which whatever is imported from the project is untyped.
+"""
+
+from __future__ import annotations
+
+from struct import Struct
+from typing import Final
+
+from klondike_engine.game.cards import DECK
+from klondike_engine.game.deal import Deal
+from klondike_engine.game.kernel import BETWEEN, FACE_DOWN, search
+from klondike_engine.game.rules import Rules
+from klondike_engine.game.scoring import POINTS, recycle_points
+from klondike_engine.game.shuffle import reshuffled
+from klondike_engine.game.stuck import NODE_BUDGET
+
+# The piles are laid out as the search for a stuck player takes them.
+_BETWEEN: Final[bytes] = bytes([BETWEEN])
+_FACE_DOWN: Final[int] = FACE_DOWN
+_TALON: Final = 0
+_FOUNDATIONS: Final = 8
+_ACE: Final = 0
+_KING: Final = 12
+
+_CARDS: Final[dict[str, int]] = {card: number for number, card in enumerate(DECK)}
+_ALONE: Final[list[tuple[str, ...]]] = [(card,) for card in DECK]
+"""A server keeps every move of a race in memory, so equal parts are shared."""
+_TARGETS: Final = {">F": _FOUNDATIONS} | {f">T{pile}": pile for pile in range(1, _FOUNDATIONS)}
+_POSITION: Final = Struct("63sBBBqq")
+
+
+def _pack(cards: tuple[str, ...] | list[str]) -> bytes:
+    return bytes([_CARDS[card] for card in cards])
+
+
+def _is_red(card: int) -> bool:
+    return 13 <= card < 39
+
+
+class Referee:
+    """One player's game. It reads the deal only for a card that a move has turned up."""
+
+    __slots__ = (
+        "_best",
+        "_deal",
+        "_drawn",
+        "_past",
+        "_piles",
+        "_points",
+        "_recycles",
+        "_rules",
+        "_stuck",
+        "_unseen",
+        "face_down",
+        "foundation",
+        "score",
+    )
+
+    def __init__(self, deal: Deal, rules: Rules) -> None:
+        self._deal, self._rules, self._points = deal, rules, POINTS[rules.scoring]
+        columns = [bytes([_FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
+        self._piles = _BETWEEN.join([_pack(deal.stock), *columns, b"", b"", b"", b""])
+        self._drawn: int = rules.draw if rules.open_waste else 0
+        self._recycles = 0
+        self.foundation = 0
+        self.face_down = self._piles.count(_FACE_DOWN)
+        self.score: int = self._points.start
+        self._past = bytearray()
+        """The position before each move that can be undone."""
+        # Undoing a move takes back none of these.
+        self._unseen: int = len(deal.stock) - self._drawn
+        """How many cards at the end of the talon the player cannot know."""
+        self._best = 0
+        self._stuck: bool | None = None
+
+    def play(self, move: str) -> tuple[str, ...] | None:
+        """Make a move and give the cards it turned up; or give None, and change nothing."""
+        if move == "D":
+            return self._draw()
+        if move in ("U", "R"):
+            return self._go_back(to_start=move == "R")
+        card, target = _CARDS.get(move[:2]), _TARGETS.get(move[2:])
+        if card is None or target is None:
+            return None
+        return self._move_cards(card, target + card // 13 if target == _FOUNDATIONS else target)
+
+    def is_stuck(self) -> bool:
+        """As ``Game.stuck``. The verdict is kept over moves that cannot change it."""
+        if self._stuck is None:
+            self._stuck = not self._unseen and search(
+                self._rules, self._piles, self._drawn, self._recycles, self._best, NODE_BUDGET
+            )
+        return self._stuck
+
+    def _remember(self) -> None:
+        if self._rules.undo:
+            self._past += _POSITION.pack(
+                self._piles,
+                self._drawn,
+                self.foundation,
+                self.face_down,
+                self._recycles,
+                self.score,
+            )
+
+    def _go_back(self, *, to_start: bool) -> tuple[str, ...] | None:
+        if not self._past:
+            return () if to_start and self._rules.undo else None
+        start, recycles = 0 if to_start else len(self._past) - _POSITION.size, self._recycles
+        self._piles, self._drawn, self.foundation, self.face_down, self._recycles, self.score = (
+            _POSITION.unpack_from(self._past, start)
+        )
+        del self._past[start:]
+        if self._recycles != recycles:
+            self._unseen = 0  # That pass was seen to its end.
+        # An earlier position leads to this one, and so to whatever way on this one has.
+        if self._stuck:
+            self._stuck = None
+        return ()
+
+    def _draw(self) -> tuple[str, ...] | None:
+        rules, piles, start = self._rules, self._piles, self._drawn
+        size, draw = piles.index(_BETWEEN), int(rules.draw)
+        passes = int(rules.passes or 0)
+        if start == size and (not size or 0 < passes <= self._recycles + 1):
+            return None
+        self._remember()
+        # Once every card is known, single draws without a limit go round in a circle.
+        if self._unseen or draw > 1 or passes or rules.reshuffle:
+            self._stuck = None
+        if start == size:
+            self._recycle(size)
+            return ()
+        self._drawn = min(start + draw, size)
+        self._unseen = min(self._unseen, size - self._drawn)
+        if draw == 1:
+            return _ALONE[piles[start]]
+        return tuple([DECK[card] for card in piles[start : self._drawn]])
+
+    def _recycle(self, size: int) -> None:
+        self._drawn = 0
+        self._recycles += 1
+        self.score += recycle_points(self._rules, self._recycles)
+        if self._rules.reshuffle and size > 1:
+            waste = [DECK[card] for card in self._piles[:size]]
+            stock = reshuffled(self._deal.seed_or_zero, self._recycles + 1, waste)
+            self._piles, self._unseen = _pack(stock) + self._piles[size:], size
+
+    def _move_cards(self, card: int, target: int) -> tuple[str, ...] | None:
+        if (at := self._piles.find(card)) < 0:
+            return None
+        piles, source = self._piles.split(_BETWEEN), self._piles.count(_BETWEEN, 0, at)
+        pile = piles[source]
+        start = pile.index(card)
+        stop = start + 1 if source == _TALON else len(pile)
+        if source == target or not self._may_leave(source, start, stop):
+            return None
+        if not self._may_arrive(piles, card, stop - start, target):
+            return None
+
+        self._remember()
+        self._stuck = None
+        piles[source], piles[target] = pile[:start] + pile[stop:], piles[target] + pile[start:stop]
+        self._count_move(source, target)
+        shown: tuple[str, ...] = ()
+        if start and pile[start - 1] == _FACE_DOWN:
+            turned = _CARDS[self._deal.tableau[source - 1][start - 1]]
+            piles[source], shown = pile[: start - 1] + bytes([turned]), _ALONE[turned]
+            self.face_down -= 1
+            self.score += self._points.card_turned
+        self._piles = _BETWEEN.join(piles)
+        return shown
+
+    def _may_leave(self, source: int, start: int, stop: int) -> bool:
+        if source == _TALON:
+            return stop == self._drawn
+        if source >= _FOUNDATIONS:
+            return stop == start + 1 and bool(self._rules.take_back) and self.foundation < 52
+        return True
+
+    def _may_arrive(self, piles: list[bytes], card: int, cards: int, target: int) -> bool:
+        rules, pile, rank = self._rules, piles[target], card % 13
+        if target >= _FOUNDATIONS:
+            if rank != _ACE and rules.aces_first and b"" in piles[_FOUNDATIONS:]:
+                return False
+            return cards == 1 and rank == len(pile)
+        if cards > 1 and rules.group_limit:
+            spare = piles[1:_FOUNDATIONS].count(b"") - (0 if pile else 1)
+            if spare < cards - 1:
+                return False
+        if not pile:
+            return rank == _KING or bool(rules.empty_column == "any")
+        return pile[-1] % 13 == rank + 1 and _is_red(pile[-1]) != _is_red(card)
+
+    def _count_move(self, source: int, target: int) -> None:
+        if source == _TALON:
+            self._drawn -= 1
+        if target >= _FOUNDATIONS:
+            self.foundation += 1
+            self._best = max(self._best, self.foundation)
+            self.score += self._points.to_foundation
+        elif source >= _FOUNDATIONS:
+            self.foundation -= 1
+            self.score += self._points.taken_back
+        elif source == _TALON:
+            self.score += self._points.waste_to_tableau
