@@ -9,7 +9,15 @@ from redis import Redis
 from klondike_server.store import Write
 from klondike_server.store.redis import KEYS, RedisStore
 from klondike_server.store.sqlite import DATABASE, SqliteStore
+from klondike_server.store.sqlite_journal import all_entries
 from tests.support.relays import Listener, pump
+
+
+def appended(store, append):
+    """A future of the clock, and why the append was refused if it was."""
+    outcome = asyncio.get_running_loop().create_future()
+    store.append(append, lambda at, reason: outcome.set_result((at, reason)))
+    return outcome
 
 
 class Place:
@@ -46,8 +54,10 @@ class SqlitePlace(Place):
         with closing(sqlite3.connect(self.directory / DATABASE)) as db:
             # A server's own chores move by themselves.
             jobs = "jobs WHERE job NOT LIKE 'roll-call/%' AND job NOT LIKE 'sweep/%'"
-            tables = ("entries", "records", "members", "gates", jobs)
-            return repr([db.execute(f"SELECT * FROM {table}").fetchall() for table in tables])
+            tables = ("records", "members", "gates", jobs)
+            db.execute("BEGIN")
+            rows = [db.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+            return repr([list(all_entries(db)), *rows])
 
 
 class RedisPlace(Place):

@@ -3,18 +3,16 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import chain
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec.structs import astuple
-
+from klondike_server.store import sqlite_journal
 from klondike_server.store.sqlite_file import format_of
 from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
-from klondike_server.store.write import FOREVER, Append, Batch, Claim, Entry, Reason, Receipt, Write
+from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Reason, Receipt, Write
 
 DATABASE = "klondike.sqlite3"
 
@@ -38,23 +36,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 
-APPENDS_AT_ONCE = 64
-
 T = TypeVar("T")
-
-
-@cache
-def _appending(count: int) -> str:
-    """One statement for many appends, since each statement makes two threads trade Python's lock.
-
-    If any one's conditions fail, its stamp is NULL, and the schema refuses them all.
-    """
-    return f"""
-        INSERT INTO entries SELECT column2, column3 + 1, (
-            SELECT ?1 FROM gates WHERE gate = column1 AND shuts > ?1
-            AND column3 = coalesce((SELECT max(version) FROM entries WHERE log = column2), 0)
-        ), column4 FROM (VALUES {", ".join(["(?, ?, ?, ?)"] * count)})
-    """
 
 
 class SqliteStore(Store):
@@ -68,6 +50,7 @@ class SqliteStore(Store):
         self._directory = directory
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._connections: list[sqlite3.Connection] = []
+        self._opened = False
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
@@ -111,24 +94,45 @@ class SqliteStore(Store):
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
         self._db.execute("PRAGMA temp_store = MEMORY")
-        # Each seat in play has a page of its own, which is copied once for each checkpoint.
+        # A page that is written many times between checkpoints is copied only once.
         self._db.execute("PRAGMA wal_autocheckpoint = 8000")
         # The page cache is left at its 2 MB: a larger one measured no faster, and fills slowly.
         if not found:
             self._db.executescript(SCHEMA)
+        self._db.execute(sqlite_journal.TABLE)
+        self._journal = sqlite_journal.Journal(self._db)
+        self._opened = True
 
     async def _disconnect(self) -> None:
+        if self._opened and self._serving:
+            self._opened = False
+            await self._in_thread(self._empty_journal)
         while self._connections:
             await self._in_thread(self._connections.pop().close)
         self._thread.shutdown()
+
+    def _empty_journal(self) -> None:
+        """So that a store at rest has its logs in one table. Nothing depends on it."""
+        with suppress(sqlite3.OperationalError), self._transaction("IMMEDIATE"):
+            self._journal.empty()
+
+    @contextmanager
+    def _transaction(self, kind: str) -> Iterator[None]:
+        try:
+            with self._db:
+                self._db.execute(f"BEGIN {kind}")
+                self._journal.refresh()
+                yield
+        except BaseException:
+            self._journal.forget()
+            raise
 
     async def _apply(self, batch: Batch) -> Receipt:
         return await self._in_thread(lambda: self._transact(batch))
 
     def _transact(self, batch: Batch) -> Receipt:
-        db = self._db
-        with db:
-            db.execute("BEGIN IMMEDIATE")
+        db, journal = self._db, self._journal
+        with self._transaction("IMMEDIATE"):
             wall = time.time_ns() // 1_000_000
             (now,) = db.execute(
                 "UPDATE clock SET now = now + iif(?1 - wall BETWEEN 0 AND ?2, ?1 - wall, 0),"
@@ -136,8 +140,13 @@ class SqliteStore(Store):
                 (wall, OUTAGE_MS),
             ).fetchall()[0]
 
-            refused = self._append_all(batch.appends, now)
+            refused = journal.append(batch.appends, now)
+            # A full write knows only of ``entries``.
+            journal.settle(
+                log for w in batch.writes for log in (*w.expect, *w.appends, *w.erased_logs)
+            )
             outcomes = [self._refusal(w, now) or self._change(w, now) for w in batch.writes]
+            journal.write(now)
 
             if batch.renew:
                 db.executemany(
@@ -165,24 +174,6 @@ class SqliteStore(Store):
         )
         return claims
 
-    def _append_all(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
-        one_by_one: list[int] = []
-        for start in range(0, len(appends), APPENDS_AT_ONCE):
-            some = appends[start : start + APPENDS_AT_ONCE]
-            values = [now, *chain.from_iterable(map(astuple, some))]
-            try:
-                self._db.execute(_appending(len(some)), values)
-            except sqlite3.IntegrityError:
-                one_by_one += range(start, start + len(some))
-        refused = {}
-        for place in one_by_one:
-            write = appends[place].in_full()
-            if reason := self._refusal(write, now):
-                refused[place] = reason
-            else:
-                self._change(write, now)
-        return refused
-
     def _refusal(self, write: Write, now: int) -> Reason | None:
         if write.claim and not self._exists("jobs WHERE job = ? AND token = ?", *write.claim):
             return "claim"
@@ -206,6 +197,7 @@ class SqliteStore(Store):
             )
         for log in write.erased_logs:
             db.execute("DELETE FROM entries WHERE log = ?", (log,))
+            self._journal.erased(log)
         for key, content in write.records.items():
             if content:
                 db.execute("REPLACE INTO records VALUES (?, ?)", (key, content))
@@ -218,6 +210,7 @@ class SqliteStore(Store):
         for member in write.unlisted:
             db.execute("DELETE FROM members WHERE list = ? AND member = ?", member)
         for gate, within in write.gates.items():
+            self._journal.gate_changed(gate)
             if within:
                 db.execute(
                     "INSERT INTO gates VALUES (?, ?)"
@@ -238,14 +231,18 @@ class SqliteStore(Store):
         return self._db.execute(f"SELECT 1 FROM {rows}", values).fetchone() is not None
 
     def _version(self, log: str) -> int:
-        latest = self._db.execute("SELECT max(version) FROM entries WHERE log = ?", (log,))
-        return latest.fetchone()[0] or 0
+        return sqlite_journal.settled_version(self._db, log)
 
     async def _read(self, logs: Mapping[str, int]) -> list[list[Entry]]:
+        return await self._in_thread(lambda: self._entries(logs))
+
+    def _entries(self, logs: Mapping[str, int]) -> list[list[Entry]]:
         query = "SELECT at, content FROM entries WHERE log = ? AND version > ? ORDER BY version"
-        return await self._in_thread(
-            lambda: [self._db.execute(query, since).fetchall() for since in logs.items()]
-        )
+        with self._transaction("DEFERRED"):
+            return [
+                self._db.execute(query, since).fetchall() + self._journal.after(*since)
+                for since in logs.items()
+            ]
 
     async def _records(self, keys: Sequence[str]) -> list[bytes | None]:
         return await self._in_thread(lambda: [self._record(key) for key in keys])

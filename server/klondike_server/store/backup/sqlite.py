@@ -18,10 +18,10 @@ from klondike_server.store.backup.chunks import (
 from klondike_server.store.backup.file import put_in_place
 from klondike_server.store.sqlite import DATABASE, SCHEMA
 from klondike_server.store.sqlite_file import UNFINISHED, format_of, open_to_read
+from klondike_server.store.sqlite_journal import all_entries
 from klondike_server.store.store import StoreError, check_format
 
-_SELECT: dict[type[Entries | Records | Members | Gates | Jobs], str] = {
-    Entries: "log, version, at, content FROM entries ORDER BY log, version",
+_SELECT: dict[type[Records | Members | Gates | Jobs], str] = {
     Records: "key, content FROM records",
     Members: "list, member, position FROM members",
     Gates: "gate, shuts FROM gates",
@@ -47,6 +47,7 @@ def snapshot(directory: Path) -> Generator[Chunk, None, None]:
         with closing(open_to_read(directory / DATABASE)) as db:
             db.execute("BEGIN")
             yield Clock(*db.execute("SELECT now, position FROM clock").fetchone())
+            yield from map(Entries, batched(all_entries(db)))
             for kind, query in _SELECT.items():
                 yield from map(kind, batched(db.execute(f"SELECT {query}")))
     except (OSError, sqlite3.Error) as error:

@@ -1,0 +1,189 @@
+"""Where a SQLite store keeps its latest appends, until each log has several to move at once.
+
+In ``entries``, every log's end is on a page of its own, so a commit of 300 moves would write 300
+pages. As one row of ``journal`` they take five. A log is its rows in ``entries``, followed by what
+the journal has beyond them.
+"""
+
+import sqlite3
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from heapq import merge
+from itertools import chain
+
+import msgspec
+
+from klondike_server.store.write import Append, Entry, Reason
+
+TABLE = """
+CREATE TABLE IF NOT EXISTS journal (
+    number INTEGER PRIMARY KEY, at INTEGER NOT NULL, appends BLOB NOT NULL
+)"""
+"""``appends`` is a MessagePack array of [log, version, content]. Version 0 erases the log."""
+KEPT_MS = 10_000
+KEPT_ENTRIES = 30_000
+"""Past either, the log that has waited longest is settled: moved into ``entries``."""
+SETTLED_A_COMMIT = 2000
+"""More than a commit can append, and few enough to hold up no ack for long."""
+
+_ERASED = 0
+_ROWS_A_STATEMENT = 100
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(list[tuple[str, int, bytes]]).decode
+
+
+class _Tail:
+    """What the journal has of one log."""
+
+    __slots__ = ("entries", "first_row", "gate", "since", "version")
+
+    def __init__(self, version: int, first_row: int, since: int) -> None:
+        self.version = version
+        """The log's, with these entries."""
+        self.entries: list[Entry] = []
+        self.first_row, self.since = first_row, since
+        self.gate = ""
+
+    def rows(self, log: str) -> list[tuple[str, int, int, bytes]]:
+        numbered = enumerate(self.entries, self.version - len(self.entries) + 1)
+        return [(log, version, at, content) for version, (at, content) in numbered]
+
+
+class Journal:
+    """A copy in memory of the table. Each transaction begins with ``refresh``."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._data_version: int | None = None
+        self._tails: OrderedDict[str, _Tail] = OrderedDict()
+        self._held = 0
+        self._shuts: dict[str, int] = {}
+        """When the gates of those logs shut."""
+        self._unwritten: list[tuple[str, int, bytes]] = []
+        self._first_row = self._next_row = 0
+
+    def refresh(self) -> None:
+        """Read the table, unless nobody else has written to the database since last time."""
+        (data_version,) = self._db.execute("PRAGMA data_version").fetchone()
+        if data_version == self._data_version:
+            return
+        self._tails, self._shuts, self._unwritten = OrderedDict(), {}, []
+        rows = self._db.execute("SELECT * FROM journal ORDER BY number").fetchall()
+        self._first_row, self._next_row = (rows[0][0], rows[-1][0] + 1) if rows else (0, 0)
+        for number, at, appends in rows:
+            for log, version, content in _decode(appends):
+                if version == _ERASED:
+                    self._tails.pop(log, None)
+                    continue
+                tail = self._tails.get(log) or self._new_tail(log, number, at)
+                if version > tail.version:
+                    tail.version = version
+                    tail.entries.append((at, content))
+        self._held = sum(len(tail.entries) for tail in self._tails.values())
+        self._data_version = data_version
+
+    def forget(self) -> None:
+        """A transaction has failed, so what it changed here is not so."""
+        self._data_version = None
+
+    def after(self, log: str, version: int) -> list[Entry]:
+        """What the journal has of a log, beyond this version."""
+        tail = self._tails.get(log)
+        return tail.entries[version - tail.version :] if tail and version < tail.version else []
+
+    def rows(self) -> Iterator[tuple[str, int, int, bytes]]:
+        """As they will stand in ``entries``, and in its order."""
+        return chain.from_iterable(self._tails[log].rows(log) for log in sorted(self._tails))
+
+    def append(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
+        """Gives those that are refused, by their place."""
+        tails, shuts, unwritten = self._tails, self._shuts, self._unwritten
+        refused: dict[int, Reason] = {}
+        for place, append in enumerate(appends):
+            tail = tails.get(append.log) or self._new_tail(append.log, self._next_row, now)
+            if (shuts.get(append.gate) or self._read_gate(append.gate, tail)) <= now:
+                refused[place] = "gate"
+            elif append.version != tail.version:
+                refused[place] = "version"
+            else:
+                tail.version += 1
+                tail.entries.append((now, append.entry))
+                unwritten.append((append.log, tail.version, append.entry))
+        self._held += len(appends) - len(refused)
+        return refused
+
+    def gate_changed(self, gate: str) -> None:
+        self._shuts.pop(gate, None)
+
+    def erased(self, log: str) -> None:
+        """A settled log has been erased, and rows here that still name it must not revive it."""
+        self._unwritten.append((log, _ERASED, b""))
+
+    def settle(self, logs: Iterable[str]) -> None:
+        """Make ``entries`` hold these logs whole."""
+        values: list[object] = []
+        for log in logs:
+            if (tail := self._tails.pop(log, None)) is not None:
+                values += chain.from_iterable(tail.rows(log))
+                self._held -= len(tail.entries)
+                self._shuts.pop(tail.gate, None)
+        for start in range(0, len(values), 4 * _ROWS_A_STATEMENT):
+            some = values[start : start + 4 * _ROWS_A_STATEMENT]
+            self._db.execute(_inserting(len(some) // 4), some)
+
+    def write(self, now: int) -> None:
+        """End a transaction: settle the logs that are due, and put its appends in the table."""
+        due, moved = [], 0
+        for log, tail in self._tails.items():
+            may_wait = now - tail.since < KEPT_MS and self._held - moved <= KEPT_ENTRIES
+            if may_wait or moved >= SETTLED_A_COMMIT:
+                break
+            due.append(log)
+            moved += len(tail.entries)
+        self.settle(due)
+        self._write_row(now)
+
+    def empty(self) -> None:
+        self.settle(list(self._tails))
+        self._write_row(0)
+
+    def _write_row(self, now: int) -> None:
+        appends, self._unwritten = self._unwritten, []
+        if appends and self._tails:
+            row = (self._next_row, now, _encode(appends))
+            self._db.execute("INSERT INTO journal VALUES (?, ?, ?)", row)
+            self._next_row += 1
+        needed = next((tail.first_row for tail in self._tails.values()), self._next_row)
+        if needed > self._first_row:
+            self._db.execute("DELETE FROM journal WHERE number < ?", (needed,))
+            self._first_row = needed
+
+    def _new_tail(self, log: str, first_row: int, since: int) -> _Tail:
+        tail = self._tails[log] = _Tail(settled_version(self._db, log), first_row, since)
+        return tail
+
+    def _read_gate(self, gate: str, tail: _Tail) -> int:
+        """It is remembered until that log is settled."""
+        self._shuts.pop(tail.gate, None)
+        found = self._db.execute("SELECT shuts FROM gates WHERE gate = ?", (gate,)).fetchone()
+        tail.gate, self._shuts[gate] = gate, found[0] if found else 0
+        return self._shuts[gate]
+
+
+def settled_version(db: sqlite3.Connection, log: str) -> int:
+    return db.execute("SELECT max(version) FROM entries WHERE log = ?", (log,)).fetchone()[0] or 0
+
+
+def all_entries(db: sqlite3.Connection) -> Iterator[tuple[str, int, int, bytes]]:
+    """Every log, whole and in order, for one who only reads. Call it within a transaction."""
+    journal = Journal(db)
+    if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'journal'").fetchone():
+        journal.refresh()
+    return merge(db.execute("SELECT * FROM entries ORDER BY log, version"), journal.rows())
+
+
+@cache
+def _inserting(rows: int) -> str:
+    """One statement for many, since each statement makes two threads trade Python's lock."""
+    return f"INSERT INTO entries VALUES {', '.join(['(?, ?, ?, ?)'] * rows)}"
