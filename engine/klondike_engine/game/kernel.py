@@ -25,15 +25,6 @@ _BUCKETS: Final = 509
 _BIT_COUNTS: Final = bytes(map(int.bit_count, range(1 << 13)))
 
 
-def search(rules: Rules, piles: bytes, drawn: i64, recycles: i64, best: i64, budget: i64) -> bool:
-    """Whether a player who knows all of the talon is proved stuck.
-
-    ``piles`` is the talon, the columns and the foundations, with BETWEEN between them. Each is a
-    byte for each card, bottom first: its number, or FACE_DOWN.
-    """
-    return _Search(rules, piles, best).is_stuck(drawn, recycles, budget)
-
-
 def _bit(number: i64) -> i64:
     one: i64 = 1
     return one << number
@@ -95,17 +86,33 @@ class _Position:
         return 1
 
 
-class _Search:
-    def __init__(self, rules: Rules, piles: bytes, best: i64) -> None:
-        self._draw: i64 = rules.draw
-        self._passes: i64 = rules.passes or 0
-        self._circular = self._draw == 1 and not self._passes
+class Prover:
+    """What the search needs of the rules, which can then be read without asking Python."""
+
+    def __init__(self, rules: Rules, budget: i64) -> None:
+        self.budget = budget
+        self.draw: i64 = rules.draw
+        self.passes: i64 = rules.passes or 0
+        self.circular = self.draw == 1 and not self.passes
         """With single draws and no limit, all of the talon is always within reach."""
-        self._reshuffle: bool = rules.reshuffle
-        self._take_back: bool = rules.take_back
-        self._openers: i64 = _DECK if rules.empty_column == "any" else _KINGS
-        self._group_limit: bool = rules.group_limit
-        self._aces_first: bool = rules.aces_first
+        self.reshuffle: bool = rules.reshuffle
+        self.take_back: bool = rules.take_back
+        self.openers: i64 = _DECK if rules.empty_column == "any" else _KINGS
+        self.group_limit: bool = rules.group_limit
+        self.aces_first: bool = rules.aces_first
+
+    def is_stuck(self, piles: bytes, drawn: i64, recycles: i64, best: i64) -> bool:
+        """For a player who knows all of the talon.
+
+        ``piles`` is the talon, the columns and the foundations, with BETWEEN between them. Each is
+        a byte for each card, bottom first: its number, or FACE_DOWN.
+        """
+        return _Search(self, piles, best).is_stuck(drawn, recycles)
+
+
+class _Search:
+    def __init__(self, rules: Prover, piles: bytes, best: i64) -> None:
+        self._rules = rules
         self._piles = piles
         self._lids: i64 = 0
         """The cards that lie on a face-down card, so that moving one is progress."""
@@ -116,10 +123,10 @@ class _Search:
         self._positions: i64 = 0
         self._pending: list[_Position] = []
 
-    def is_stuck(self, drawn: i64, recycles: i64, budget: i64) -> bool:
+    def is_stuck(self, drawn: i64, recycles: i64) -> bool:
         start = self._start()
-        may_recycle = not self._passes or recycles + 1 < self._passes
-        if self._reshuffle and may_recycle and _count(start.talon) > 1:
+        may_recycle = not self._rules.passes or recycles + 1 < self._rules.passes
+        if self._rules.reshuffle and may_recycle and _count(start.talon) > 1:
             return False  # The order of the next pass is unseen.
         if not start.talon | start.table or self._progress_is_plain(start):
             return False
@@ -127,7 +134,7 @@ class _Search:
         offset = self._offset(start.talon, drawn, recycles)
         self._meet(start.talon, start.table, start.bottoms, start.on_second, offset, start.covered)
         while self._pending:
-            if self._expand(self._pending.pop()) or self._positions > budget:
+            if self._expand(self._pending.pop()) or self._positions > self._rules.budget:
                 return False
         return True
 
@@ -163,12 +170,14 @@ class _Search:
         table, covered, on_second = start.table, start.covered, start.on_second
         bottoms = start.bottoms
         home = self._in_play & ~start.talon & ~table
-        reach: i64 = start.talon if self._circular else 0
+        reach: i64 = start.talon if self._rules.circular else 0
         while True:
             tops = table & ~covered
             wanted, fitting = self._wanted(home), self._fitting(tops, bottoms)
             # A run may be too long to move, where a single card never is.
-            if self._lids & ((wanted | fitting) & tops | (0 if self._group_limit else fitting)):
+            if self._lids & (
+                (wanted | fitting) & tops | (0 if self._rules.group_limit else fitting)
+            ):
                 return True
             if card := _lowest(wanted & (tops | reach)):
                 if _count(home) >= self._best:
@@ -191,17 +200,17 @@ class _Search:
     def _wanted(self, home: i64) -> i64:
         """The cards that the foundations take next."""
         wanted = (_ACES | (home & ~_KINGS) << 1) & ~home
-        return wanted & _ACES if self._aces_first and _ACES & ~home else wanted
+        return wanted & _ACES if self._rules.aces_first and _ACES & ~home else wanted
 
     def _fitting(self, tops: i64, bottoms: i64) -> i64:
         """The cards that some column takes."""
-        return _children(tops) | (self._openers if _count(bottoms) < _COLUMNS else 0)
+        return _children(tops) | (self._rules.openers if _count(bottoms) < _COLUMNS else 0)
 
     def _offset(self, talon: i64, drawn: i64, recycles: i64) -> i64:
-        if self._passes:
+        if self._rules.passes:
             return drawn + 32 * recycles
         # With no pass limit, every offset on the cycle of draws leads to all the others.
-        return 0 if drawn % self._draw == 0 or drawn == _count(talon) else drawn
+        return 0 if drawn % self._rules.draw == 0 or drawn == _count(talon) else drawn
 
     def _meet(
         self, talon: i64, table: i64, bottoms: i64, on_second: i64, offset: i64, covered: i64
@@ -231,17 +240,17 @@ class _Search:
         if homeward & self._lids or (homeward and gains):
             return True
         fitting = self._fitting(at.table & ~at.covered, at.bottoms)
-        if self._circular and gains and wanted & at.talon:
+        if self._rules.circular and gains and wanted & at.talon:
             return True
         if self._move_each(at, self._lids & fitting, 0):
             return True
-        if self._take_back:
+        if self._rules.take_back:
             self._move_each(at, home & ~((home & ~_ACES) >> 1) & fitting, 0)
         self._move_each(at, at.table & ~self._lids & (fitting | homeward), homeward)
-        if self._circular:
+        if self._rules.circular:
             return self._move_each(at, at.talon & (fitting | wanted), wanted)
 
-        size, draw = _count(at.talon), self._draw
+        size, draw = _count(at.talon), self._rules.draw
         drawn = at.offset & 31
         place: i64 = 0
         for number in self._piles:
@@ -256,7 +265,7 @@ class _Search:
             recycles = at.offset >> 5
             if place != size and (place < drawn or (place - drawn) % draw):
                 recycles += 1
-                if place % draw or 0 < self._passes <= recycles:
+                if place % draw or 0 < self._rules.passes <= recycles:
                     continue
             if gains and card & wanted:
                 return True
@@ -274,8 +283,8 @@ class _Search:
     def _move(self, at: _Position, card: i64, homeward: i64, offset: i64) -> bool:
         """Queue each place that a card can go; True if it turns a card by going to a column."""
         spare = _COLUMNS - _count(at.bottoms)
-        needed = at.run_length(card) - 1 if self._group_limit else 0
-        opens = card & self._openers != 0 and spare > needed
+        needed = at.run_length(card) - 1 if self._rules.group_limit else 0
+        opens = card & self._rules.openers != 0 and spare > needed
         first: i64 = 0
         second: i64 = 0
         if not card & _KINGS and spare >= needed:

@@ -1,7 +1,7 @@
 """Proving, from seen cards alone, that a player can make no more progress."""
 
 from klondike_engine.game.cards import DECK, SUITS
-from klondike_engine.game.kernel import BETWEEN, FACE_DOWN, search
+from klondike_engine.game.kernel import BETWEEN, FACE_DOWN, Prover
 from klondike_engine.game.view import View
 
 NODE_BUDGET = 400
@@ -18,4 +18,5 @@ def is_stuck(view: View, budget: int = NODE_BUDGET) -> bool:
         piles += [BETWEEN, *[FACE_DOWN] * hidden, *map(_NUMBERS.__getitem__, column[hidden:])]
     for suit, ace in zip(SUITS, range(0, len(DECK), 13), strict=True):
         piles += [BETWEEN, *range(ace, ace + view.foundations[suit])]
-    return search(view.rules, bytes(piles), view.drawn, view.recycles, view.best_foundation, budget)
+    prover = Prover(view.rules, budget)
+    return prover.is_stuck(bytes(piles), view.drawn, view.recycles, view.best_foundation)

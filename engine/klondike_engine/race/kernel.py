@@ -9,12 +9,13 @@ The wheel compiles this with mypyc, to which whatever is imported from the proje
 
 from __future__ import annotations
 
+from functools import lru_cache
 from struct import Struct
 from typing import Final
 
 from klondike_engine.game.cards import DECK
 from klondike_engine.game.deal import Deal
-from klondike_engine.game.kernel import BETWEEN, FACE_DOWN, search
+from klondike_engine.game.kernel import BETWEEN, FACE_DOWN, Prover
 from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS, recycle_points
 from klondike_engine.game.shuffle import reshuffled
@@ -43,6 +44,26 @@ def _is_red(card: int) -> bool:
     return 13 <= card < 39
 
 
+class _Rules:
+    """``Rules`` in fields that compiled code reads directly. All games under them share one."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.given = rules
+        self.draw: int = rules.draw
+        self.passes: int = rules.passes or 0
+        self.reshuffle: bool = rules.reshuffle
+        self.take_back: bool = rules.take_back
+        self.any_opens: bool = rules.empty_column == "any"
+        self.group_limit: bool = rules.group_limit
+        self.aces_first: bool = rules.aces_first
+        self.undo: bool = rules.undo
+        self.points = POINTS[rules.scoring]
+        self.is_stuck = Prover(rules, NODE_BUDGET).is_stuck
+
+
+_shared_rules: Final = lru_cache(64)(_Rules)
+
+
 class Referee:
     """One player's game. It reads the deal only for a card that a move has turned up."""
 
@@ -52,7 +73,6 @@ class Referee:
         "_drawn",
         "_past",
         "_piles",
-        "_points",
         "_recycles",
         "_rules",
         "_stuck",
@@ -63,14 +83,14 @@ class Referee:
     )
 
     def __init__(self, deal: Deal, rules: Rules) -> None:
-        self._deal, self._rules, self._points = deal, rules, POINTS[rules.scoring]
+        self._deal, self._rules = deal, _shared_rules(rules)
         columns = [bytes([_FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
         self._piles = _BETWEEN.join([_pack(deal.stock), *columns, b"", b"", b"", b""])
         self._drawn: int = rules.draw if rules.open_waste else 0
         self._recycles = 0
         self.foundation = 0
         self.face_down = self._piles.count(_FACE_DOWN)
-        self.score: int = self._points.start
+        self.score: int = self._rules.points.start
         self._past = bytearray()
         """The position before each move that can be undone."""
         # Undoing a move takes back none of these.
@@ -93,10 +113,15 @@ class Referee:
     def is_stuck(self) -> bool:
         """As ``Game.stuck``. The verdict is kept over moves that cannot change it."""
         if self._stuck is None:
-            self._stuck = not self._unseen and search(
-                self._rules, self._piles, self._drawn, self._recycles, self._best, NODE_BUDGET
+            self._stuck = not self._unseen and self._rules.is_stuck(
+                self._piles, self._drawn, self._recycles, self._best
             )
         return self._stuck
+
+    def _moved_on(self) -> None:
+        # Whatever can be reached from here could be reached before, so the stuck stay stuck.
+        if not self._stuck:
+            self._stuck = None
 
     def _remember(self) -> None:
         if self._rules.undo:
@@ -126,14 +151,13 @@ class Referee:
 
     def _draw(self) -> tuple[str, ...] | None:
         rules, piles, start = self._rules, self._piles, self._drawn
-        size, draw = piles.index(_BETWEEN), int(rules.draw)
-        passes = int(rules.passes or 0)
-        if start == size and (not size or 0 < passes <= self._recycles + 1):
+        size, draw = piles.index(_BETWEEN), rules.draw
+        if start == size and (not size or 0 < rules.passes <= self._recycles + 1):
             return None
         self._remember()
         # Once every card is known, single draws without a limit go round in a circle.
-        if self._unseen or draw > 1 or passes or rules.reshuffle:
-            self._stuck = None
+        if self._unseen or draw > 1 or rules.passes or rules.reshuffle:
+            self._moved_on()
         if start == size:
             self._recycle(size)
             return ()
@@ -146,7 +170,7 @@ class Referee:
     def _recycle(self, size: int) -> None:
         self._drawn = 0
         self._recycles += 1
-        self.score += recycle_points(self._rules, self._recycles)
+        self.score += recycle_points(self._rules.given, self._recycles)
         if self._rules.reshuffle and size > 1:
             waste = [DECK[card] for card in self._piles[:size]]
             stock = reshuffled(self._deal.seed_or_zero, self._recycles + 1, waste)
@@ -165,7 +189,7 @@ class Referee:
             return None
 
         self._remember()
-        self._stuck = None
+        self._moved_on()
         piles[source], piles[target] = pile[:start] + pile[stop:], piles[target] + pile[start:stop]
         self._count_move(source, target)
         shown: tuple[str, ...] = ()
@@ -173,7 +197,7 @@ class Referee:
             turned = _CARDS[self._deal.tableau[source - 1][start - 1]]
             piles[source], shown = pile[: start - 1] + bytes([turned]), _ALONE[turned]
             self.face_down -= 1
-            self.score += self._points.card_turned
+            self.score += self._rules.points.card_turned
         self._piles = _BETWEEN.join(piles)
         return shown
 
@@ -181,7 +205,7 @@ class Referee:
         if source == _TALON:
             return stop == self._drawn
         if source >= _FOUNDATIONS:
-            return stop == start + 1 and bool(self._rules.take_back) and self.foundation < 52
+            return stop == start + 1 and self._rules.take_back and self.foundation < 52
         return True
 
     def _may_arrive(self, piles: list[bytes], card: int, cards: int, target: int) -> bool:
@@ -195,7 +219,7 @@ class Referee:
             if spare < cards - 1:
                 return False
         if not pile:
-            return rank == _KING or bool(rules.empty_column == "any")
+            return rank == _KING or rules.any_opens
         return pile[-1] % 13 == rank + 1 and _is_red(pile[-1]) != _is_red(card)
 
     def _count_move(self, source: int, target: int) -> None:
@@ -204,9 +228,9 @@ class Referee:
         if target >= _FOUNDATIONS:
             self.foundation += 1
             self._best = max(self._best, self.foundation)
-            self.score += self._points.to_foundation
+            self.score += self._rules.points.to_foundation
         elif source >= _FOUNDATIONS:
             self.foundation -= 1
-            self.score += self._points.taken_back
+            self.score += self._rules.points.taken_back
         elif source == _TALON:
-            self.score += self._points.waste_to_tableau
+            self.score += self._rules.points.waste_to_tableau
