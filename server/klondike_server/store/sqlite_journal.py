@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from heapq import merge
 from itertools import chain
+from typing import Any, TypeAlias
 
 import msgspec
 
@@ -27,6 +28,9 @@ KEPT_ENTRIES = 30_000
 SETTLED_A_COMMIT = 2000
 """More than a commit can append, and few enough to hold up no ack for long."""
 
+_Row: TypeAlias = tuple[str, int, int, bytes]
+"""Of ``entries``: log, version, at, content."""
+_COLUMNS = 4
 _ERASED = 0
 _ROWS_A_STATEMENT = 100
 _encode = msgspec.msgpack.Encoder().encode
@@ -36,18 +40,23 @@ _decode = msgspec.msgpack.Decoder(list[tuple[str, int, bytes]]).decode
 class _Tail:
     """What the journal has of one log."""
 
-    __slots__ = ("entries", "first_row", "gate", "since", "version")
+    __slots__ = ("first_row", "gate", "since", "values", "version")
 
     def __init__(self, version: int, first_row: int, since: int) -> None:
         self.version = version
         """The log's, with these entries."""
-        self.entries: list[Entry] = []
+        self.values: list[Any] = []
+        """Its rows for ``entries``, run together as a statement takes them."""
         self.first_row, self.since = first_row, since
         self.gate = ""
 
-    def rows(self, log: str) -> list[tuple[str, int, int, bytes]]:
-        numbered = enumerate(self.entries, self.version - len(self.entries) + 1)
-        return [(log, version, at, content) for version, (at, content) in numbered]
+    @property
+    def size(self) -> int:
+        return len(self.values) // _COLUMNS
+
+    def rows(self) -> Iterator[_Row]:
+        values = iter(self.values)
+        return zip(values, values, values, values, strict=True)
 
 
 class Journal:
@@ -79,8 +88,8 @@ class Journal:
                 tail = self._tails.get(log) or self._new_tail(log, number, at)
                 if version > tail.version:
                     tail.version = version
-                    tail.entries.append((at, content))
-        self._held = sum(len(tail.entries) for tail in self._tails.values())
+                    tail.values += log, version, at, content
+        self._held = sum(tail.size for tail in self._tails.values())
         self._data_version = data_version
 
     def forget(self) -> None:
@@ -89,12 +98,12 @@ class Journal:
 
     def after(self, log: str, version: int) -> list[Entry]:
         """What the journal has of a log, beyond this version."""
-        tail = self._tails.get(log)
-        return tail.entries[version - tail.version :] if tail and version < tail.version else []
+        rows = self._tails[log].rows() if log in self._tails else ()
+        return [(at, content) for _, number, at, content in rows if number > version]
 
-    def rows(self) -> Iterator[tuple[str, int, int, bytes]]:
-        """As they will stand in ``entries``, and in its order."""
-        return chain.from_iterable(self._tails[log].rows(log) for log in sorted(self._tails))
+    def rows(self) -> Iterator[_Row]:
+        """In the order of ``entries``."""
+        return chain.from_iterable(self._tails[log].rows() for log in sorted(self._tails))
 
     def append(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
         """Gives those that are refused, by their place."""
@@ -108,7 +117,7 @@ class Journal:
                 refused[place] = "version"
             else:
                 tail.version += 1
-                tail.entries.append((now, append.entry))
+                tail.values += append.log, tail.version, now, append.entry
                 unwritten.append((append.log, tail.version, append.entry))
         self._held += len(appends) - len(refused)
         return refused
@@ -125,12 +134,12 @@ class Journal:
         values: list[object] = []
         for log in logs:
             if (tail := self._tails.pop(log, None)) is not None:
-                values += chain.from_iterable(tail.rows(log))
-                self._held -= len(tail.entries)
+                values += tail.values
+                self._held -= tail.size
                 self._shuts.pop(tail.gate, None)
-        for start in range(0, len(values), 4 * _ROWS_A_STATEMENT):
-            some = values[start : start + 4 * _ROWS_A_STATEMENT]
-            self._db.execute(_inserting(len(some) // 4), some)
+        for start in range(0, len(values), _COLUMNS * _ROWS_A_STATEMENT):
+            some = values[start : start + _COLUMNS * _ROWS_A_STATEMENT]
+            self._db.execute(_inserting(len(some) // _COLUMNS), some)
 
     def write(self, now: int) -> None:
         """End a transaction: settle the logs that are due, and put its appends in the table."""
@@ -140,7 +149,7 @@ class Journal:
             if may_wait or moved >= SETTLED_A_COMMIT:
                 break
             due.append(log)
-            moved += len(tail.entries)
+            moved += tail.size
         self.settle(due)
         self._write_row(now)
 
@@ -175,7 +184,7 @@ def settled_version(db: sqlite3.Connection, log: str) -> int:
     return db.execute("SELECT max(version) FROM entries WHERE log = ?", (log,)).fetchone()[0] or 0
 
 
-def all_entries(db: sqlite3.Connection) -> Iterator[tuple[str, int, int, bytes]]:
+def all_entries(db: sqlite3.Connection) -> Iterator[_Row]:
     """Every log, whole and in order, for one who only reads. Call it within a transaction."""
     journal = Journal(db)
     if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'journal'").fetchone():
