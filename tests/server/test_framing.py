@@ -11,6 +11,7 @@ from websockets.frames import Frame, Opcode
 from klondike_engine.protocol.codec import JSON, MSGPACK
 from klondike_server.sockets.framing import BINARY, SHORT_SIZES, framer, least_size
 from klondike_server.sockets.outbox import BROADCASTS_A_TURN, Outbox
+from tests.support.wire import started
 
 SIZES = 0, 1, 125, 126, 65535, 65536
 
@@ -71,6 +72,26 @@ async def test_a_whole_message_in_the_middle_of_a_fragmented_one_is_refused(site
     with pytest.raises(ConnectionClosed) as closed:
         await wire.until("pong")
     assert closed.value.rcvd.code == 1002
+
+
+async def test_a_move_that_arrives_alone_overtakes_nothing(site):
+    race, north = await started(site)
+    await north.socket.close()
+    before = set(site.server.server_state.connections)
+    wire = await site.open("json")
+    await wire.send("hello", token=north.guest["token"])
+    await wire.send("join", race=race)
+    await wire.until("board")
+    (link,) = site.server.server_state.connections - before
+    moves = [{"type": "move", "seq": seq, "move": "D"} for seq in (1, 2, 3)]
+    for request in [*moves[:2], {"type": "stop"}, moves[2]]:
+        link.data_received(masked(json.dumps(request | {"race": race}).encode()))
+    answers = [await wire.until("ack", "reject") for _ in moves]
+    assert [(each["seq"], each["type"]) for each in answers] == [
+        (1, "ack"),
+        (2, "ack"),
+        (3, "reject"),
+    ]
 
 
 async def test_an_answer_does_not_wait_for_a_large_broadcast():

@@ -16,6 +16,7 @@ from klondike_engine.protocol.requests import AboutRace, PlayMove, Request
 from klondike_engine.protocol.updates import Error, Reject
 from klondike_engine.race.refusal import Refusal
 from klondike_server.limits.limiter import OverLimit
+from klondike_server.live.sitting import Sitting
 from klondike_server.service import Service
 from klondike_server.sockets.link import Link
 from klondike_server.sockets.visitor import Requeue, Visitor
@@ -46,6 +47,7 @@ class Connection:
         "_pressed",
         "_rested_at",
         "_service",
+        "_viewers",
         "_visitor",
         "_working",
     )
@@ -55,6 +57,7 @@ class Connection:
         self._link = link
         self._nesting = service.limits.nesting
         self._visitor = Visitor(service, link, Weakly(self, Connection._requeue))
+        self._viewers = self._visitor.viewers
         # A list, because an empty deque takes 600 bytes and most backlogs are empty.
         self._backlog: list[Request | Refusal] = []
         self._working = self._gone = self._pressed = False
@@ -62,13 +65,15 @@ class Connection:
         """When its allowance of messages will be whole again."""
         self._excess = self._backlog_kb = 0
 
-    def received(self, frame: bytes | str) -> None:
+    def received(self, frame: bytes | str, last: bool) -> None:
         request: Request | Refusal
         try:
             request = decode_request(frame, self._link.encoding, self._nesting)
         except Refusal as refusal:
             # A fresh one, since the traceback would keep the frame and all that was made of it.
             request = Refusal(refusal.code, refusal.message)
+        if last and len(frame) < 1024 and type(request) is PlayMove and self._play_now(request):
+            return
         backlog = self._backlog
         backlog.append(request)
         if len(frame) >= 1024 or len(backlog) > MAX_BACKLOG:
@@ -180,6 +185,21 @@ class Connection:
             if not isinstance(request, requests.Ping | Requeue):
                 raise
             self._excess += 1
+
+    def _play_now(self, move: PlayMove) -> bool:
+        """Spare a move the backlog, if nothing is ahead of it or in its way."""
+        if self._working or self._backlog or self._link.congested:
+            return False
+        sitting = self._viewers.get(move.race)
+        if type(sitting) is not Sitting or not self._service.limiter.allow_moves(sitting.player, 1):
+            return False
+        self._working = True
+        try:
+            sitting.play((move,), self._then)
+        except Exception:
+            self._working = False
+            self._fail()
+        return True
 
     def _play(self, race: str) -> None:
         """The run of moves at the head of the backlog, which are judged and stored together."""

@@ -43,7 +43,8 @@ _FIRST_OF_MESSAGE = (Opcode.TEXT, Opcode.BINARY)
 
 
 class Receiver(Protocol):
-    def received(self, frame: bytes | str) -> None: ...
+    def received(self, frame: bytes | str, last: bool) -> None:
+        """``last`` if it is known that nothing else has arrived."""
 
     def proceed(self) -> None:
         """That was all that had arrived."""
@@ -186,7 +187,7 @@ class Link(asyncio.Protocol):
                 self._parse(data[start:])
                 break
             message = apply_mask(data[body:end], data[start + 2 : body])
-            self._message_received(message, data[start] == TEXT)
+            self._message_received(message, data[start] == TEXT, end == size)
             start = end
         if self._receiver is not None:
             self._receiver.proceed()
@@ -253,9 +254,9 @@ class Link(asyncio.Protocol):
         message += frame.data
         self._fragments = None if frame.fin else message
         if frame.fin:
-            self._message_received(bytes(message), self._text)
+            self._message_received(bytes(message), self._text, last=False)
 
-    def _message_received(self, message: bytes, text: bool) -> None:
+    def _message_received(self, message: bytes, text: bool, last: bool) -> None:
         if self._dismissed or self._receiver is None:
             return
         try:
@@ -265,7 +266,7 @@ class Link(asyncio.Protocol):
             self._parser().fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
             self._send_protocol_data()
         else:
-            self._receiver.received(content)
+            self._receiver.received(content, last)
 
     def _send_protocol_data(self) -> None:
         if (protocol := self._protocol) is None:

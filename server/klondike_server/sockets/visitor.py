@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import assert_never
 
@@ -25,6 +25,7 @@ from klondike_server.limits.limiter import Caller
 from klondike_server.limits.solver_time import billing, pay_for_house_bots
 from klondike_server.live.room import Room
 from klondike_server.live.sitting import Sitting
+from klondike_server.live.viewer import Viewer
 from klondike_server.live.watching import Ticket, Watching
 from klondike_server.players import ANONYMOUS, Account
 from klondike_server.races.hosting import check_level
@@ -94,6 +95,11 @@ class Visitor:
     @property
     def outlet(self) -> Link:
         return self._link
+
+    @property
+    def viewers(self) -> Mapping[str, Viewer]:
+        """By race, and kept current."""
+        return self._followed.viewers
 
     def account_changed(self, account: Account) -> None:
         try:

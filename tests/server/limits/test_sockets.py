@@ -40,6 +40,14 @@ async def test_moves_over_the_rate_are_rejected_in_order_and_taken_when_sent_aga
         await again.play(race, ["D"] * 3, first=6)
 
 
+async def test_moves_sent_one_at_a_time_have_the_same_allowance(limited):
+    async with limited("moves_per_player=3/1h") as site:
+        race, north = await started(site)
+        for seq in (1, 2, 3):
+            await north.play(race, ["D"], first=seq)
+        assert await north.refusal("move", race=race, seq=4, move="D") == "too_fast"
+
+
 async def test_a_game_at_its_last_move_takes_no_more_and_can_still_be_stopped(limited):
     async with limited("moves_per_game=3") as site:
         race, north = await started(site)
