@@ -1,7 +1,7 @@
 """One player's log in one race: who holds the seat, and every move made from it."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -58,7 +58,7 @@ class PlayedOut(_Event, frozen=True, tag=5):
     event: Moved | Retired
 
 
-class Position(NamedTuple):
+class Position(Struct, frozen=True, gc=False):
     foundation: int
     face_down: int
     at: int

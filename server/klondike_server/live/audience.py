@@ -43,9 +43,10 @@ class Audience:
 
     def keep_up(self) -> None:
         """Call this a few times within FORGET_SECONDS."""
-        oldest = time.monotonic() - FORGET_SECONDS
-        self._elsewhere = {p: heard for p, heard in self._elsewhere.items() if heard[1] > oldest}
-        self._recount()
+        if self._elsewhere:
+            oldest = time.monotonic() - FORGET_SECONDS
+            self._elsewhere = {p: told for p, told in self._elsewhere.items() if told[1] > oldest}
+            self._recount()
         if self._here:
             self._tell_soon()
 

@@ -255,10 +255,11 @@ class Feed:
             self._schedule(urgent=False)
             return
         if self._progress_changed:
-            changed, self._changed_rows, self._progress_changed = self._changed_rows, set(), False
+            self._progress_changed = False
             self._number += 1
-            self.share(Broadcast(self.progress(changed)))
-            self.boards.send_moves(changed)
+            self.share(Broadcast(self.progress(self._changed_rows)))
+            self.boards.send_moves(self._changed_rows)
+            self._changed_rows.clear()
         if new_phase:
             for viewer in list(self.viewers):
                 if not viewer.behind:

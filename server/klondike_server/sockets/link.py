@@ -131,10 +131,11 @@ class Link(asyncio.Protocol):
     def flush(self) -> None:
         """One system call for all that there is to say."""
         self._answering = False
-        if unsent := self._unsent:
-            self._unsent = []
+        if unsent := b"".join(self._unsent):
+            # A new list for every write would fill the collector's youngest generation.
+            self._unsent.clear()
             if not self._transport.is_closing():
-                self._transport.write(b"".join(unsent))
+                self._transport.write(unsent)
                 if self.congested and self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
                     self._transport.abort()
 

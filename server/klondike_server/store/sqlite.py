@@ -94,8 +94,8 @@ class SqliteStore(Store):
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
         self._db.execute("PRAGMA temp_store = MEMORY")
-        # A page that is written many times between checkpoints is copied only once.
-        self._db.execute("PRAGMA wal_autocheckpoint = 8000")
+        # Moves wait behind a checkpoint, and each one has a fixed cost too.
+        self._db.execute("PRAGMA wal_autocheckpoint = 2000")
         # The page cache is left at its 2 MB: a larger one measured no faster, and fills slowly.
         if not found:
             self._db.executescript(SCHEMA)
