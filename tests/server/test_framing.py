@@ -74,7 +74,8 @@ async def test_a_whole_message_in_the_middle_of_a_fragmented_one_is_refused(site
     assert closed.value.rcvd.code == 1002
 
 
-async def test_a_move_that_arrives_alone_overtakes_nothing(site):
+@pytest.mark.parametrize("reads", [1, 4])
+async def test_a_move_overtakes_nothing_however_it_is_read(site, reads):
     race, north = await started(site)
     await north.socket.close()
     before = set(site.server.server_state.connections)
@@ -84,8 +85,10 @@ async def test_a_move_that_arrives_alone_overtakes_nothing(site):
     await wire.until("board")
     (link,) = site.server.server_state.connections - before
     moves = [{"type": "move", "seq": seq, "move": "D"} for seq in (1, 2, 3)]
-    for request in [*moves[:2], {"type": "stop"}, moves[2]]:
-        link.data_received(masked(json.dumps(request | {"race": race}).encode()))
+    requests = [*moves[:2], {"type": "stop"}, moves[2]]
+    frames = [masked(json.dumps(request | {"race": race}).encode()) for request in requests]
+    for data in frames if reads > 1 else [b"".join(frames)]:
+        link.data_received(data)
     answers = [await wire.until("ack", "reject") for _ in moves]
     assert [(each["seq"], each["type"]) for each in answers] == [
         (1, "ack"),

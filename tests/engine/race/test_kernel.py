@@ -72,6 +72,35 @@ def test_they_agree_on_every_move_from_every_position_of_a_win(rules):
     assert not referee.is_stuck()
 
 
+@pytest.mark.parametrize("rules", [Rules(passes=2), Rules(draw=3), Rules(draw=3, passes=3)])
+def test_a_draw_can_leave_a_player_stuck(rules):
+    stuck_by_drawing = 0
+    for game, chance in seeded_games(seed=5, among=[rules] * 40):
+        referee = Referee(game.deal, rules)
+        for move in wander(game, chance, 120, undo=0):
+            all_seen = all(game.view.talon)
+            play_on_both(game, referee, move)
+            assert referee.is_stuck() == game.stuck
+            if referee.is_stuck():
+                stuck_by_drawing += move == "D" and all_seen
+                break
+    assert stuck_by_drawing
+
+
+def test_a_last_card_is_still_known_after_a_reshuffle():
+    rules = Rules(reshuffle=True)
+    for game, _ in seeded_games(seed=6, among=[rules] * 20):
+        referee = Referee(game.deal, rules)
+        for _, move in timed_line(game.deal, rules, "medium", 1):
+            play_on_both(game, referee, move)
+            if len(game.view.talon) == 1:
+                for _ in range(3):
+                    play_on_both(game, referee, "D")
+                    assert referee._unseen == game.view.talon.count(None) == 0
+                return
+    pytest.fail("No game came down to one card.")
+
+
 def test_a_reshuffle_that_is_undone_leaves_the_pass_before_it_known():
     rules, verdicts = Rules(reshuffle=True, passes=2, draw=3), Counter()
     for game, chance in seeded_games(seed=3, among=[rules] * 30):

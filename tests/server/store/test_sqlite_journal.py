@@ -77,7 +77,7 @@ class Model:
             self.logs[log].append((at, content))
 
     async def write(self, store, log, content):
-        expect = {log: len(self.logs[log])} if self.chance.random() < 0.5 else {}
+        expect = {each: len(self.logs[each]) for each in self.chance.sample(LOGS, 2)}
         at = await store.commit(Write(expect=expect, appends={log: [content]}))
         self.logs[log].append((at, content))
 
