@@ -34,6 +34,7 @@ _ALONE: Final[list[tuple[str, ...]]] = [(card,) for card in DECK]
 """A server keeps every move of a race in memory, so equal parts are shared."""
 _TARGETS: Final = {">F": _FOUNDATIONS} | {f">T{pile}": pile for pile in range(1, _FOUNDATIONS)}
 _POSITION: Final = Struct("63sBBBqq")
+"""The piles (52 cards and 11 bytes between), then the counts that ``_remember`` lists."""
 
 
 def _pack(cards: tuple[str, ...] | list[str]) -> bytes:
@@ -111,17 +112,12 @@ class Referee:
         return self._move_cards(card, target + card // 13 if target == _FOUNDATIONS else target)
 
     def is_stuck(self) -> bool:
-        """As ``Game.stuck``. The verdict is kept over moves that cannot change it."""
+        """As ``Game.stuck``, until a win. The verdict is kept over moves that cannot change it."""
         if self._stuck is None:
             self._stuck = not self._unseen and self._rules.is_stuck(
                 self._piles, self._drawn, self._recycles, self._best
             )
         return self._stuck
-
-    def _moved_on(self) -> None:
-        # Whatever can be reached from here could be reached before, so the stuck stay stuck.
-        if not self._stuck:
-            self._stuck = None
 
     def _remember(self) -> None:
         if self._rules.undo:
@@ -157,7 +153,7 @@ class Referee:
         self._remember()
         # Once every card is known, single draws without a limit go round in a circle.
         if self._unseen or draw > 1 or rules.passes or rules.reshuffle:
-            self._moved_on()
+            self._stuck = None
         if start == size:
             self._recycle(size)
             return ()
@@ -177,19 +173,22 @@ class Referee:
             self._piles, self._unseen = _pack(stock) + self._piles[size:], size
 
     def _move_cards(self, card: int, target: int) -> tuple[str, ...] | None:
-        if (at := self._piles.find(card)) < 0:
+        # The stock is not looked at, or the time taken would tell whether a card lies there.
+        if self._drawn and self._piles[self._drawn - 1] == card:
+            at = self._drawn - 1
+        elif (at := self._piles.find(card, self._piles.index(_BETWEEN))) < 0:
             return None
         piles, source = self._piles.split(_BETWEEN), self._piles.count(_BETWEEN, 0, at)
         pile = piles[source]
         start = pile.index(card)
         stop = start + 1 if source == _TALON else len(pile)
-        if source == target or not self._may_leave(source, start, stop):
+        if source == target or not self._may_leave(source, stop - start):
             return None
         if not self._may_arrive(piles, card, stop - start, target):
             return None
 
         self._remember()
-        self._moved_on()
+        self._stuck = None
         piles[source], piles[target] = pile[:start] + pile[stop:], piles[target] + pile[start:stop]
         self._count_move(source, target)
         shown: tuple[str, ...] = ()
@@ -201,11 +200,9 @@ class Referee:
         self._piles = _BETWEEN.join(piles)
         return shown
 
-    def _may_leave(self, source: int, start: int, stop: int) -> bool:
-        if source == _TALON:
-            return stop == self._drawn
+    def _may_leave(self, source: int, cards: int) -> bool:
         if source >= _FOUNDATIONS:
-            return stop == start + 1 and self._rules.take_back and self.foundation < 52
+            return cards == 1 and self._rules.take_back and self.foundation < 52
         return True
 
     def _may_arrive(self, piles: list[bytes], card: int, cards: int, target: int) -> bool:

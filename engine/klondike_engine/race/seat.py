@@ -151,7 +151,7 @@ class Seat:
 
     @property
     def game(self) -> Game:
-        """For boards, hints and reasons. It catches up with the moves each time it is asked for."""
+        """To be read, never played on. It catches up with the moves each time it is asked for."""
         if self._game is None:
             self._game = Game(self._deal, self._rules)
         for moved in self.history[self._followed :]:

@@ -190,6 +190,8 @@ class Connection:
         """Spare a move the backlog, if nothing is ahead of it or in its way."""
         if self._working or self._backlog or self._link.congested:
             return False
+        if self._excess >= EXCESS_BEFORE_REST:
+            return False
         sitting = self._viewers.get(move.race)
         if type(sitting) is not Sitting or not self._service.limiter.allow_moves(sitting.player, 1):
             return False

@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from klondike_server.counters import counted
-from klondike_server.sockets import link
+from klondike_server.sockets import connection, link
 from tests.support.wire import started
 
 
@@ -38,6 +38,20 @@ async def test_moves_over_the_rate_are_rejected_in_order_and_taken_when_sent_aga
         clock = site.service.limiter.clock
         site.service.limiter.clock = lambda: clock() + 3600
         await again.play(race, ["D"] * 3, first=6)
+
+
+async def test_a_rest_that_refusals_have_earned_comes_before_the_next_move(limited, monkeypatch):
+    monkeypatch.setattr(connection, "EXCESS_BEFORE_REST", 1)
+    async with limited("moves_per_player=1/1h") as site:
+        race, north = await started(site)
+        await north.play(race, ["D"])
+        assert await north.refusal("move", race=race, seq=2, move="D") == "too_fast"
+        (link,) = (each for each in site.server.server_state.connections if hasattr(each, "share"))
+        assert link._receiver._excess == 1
+        clock = site.service.limiter.clock
+        site.service.limiter.clock = lambda: clock() + 3600
+        await north.play(race, ["D"], first=2)
+        assert link._receiver._excess == 0
 
 
 async def test_moves_sent_one_at_a_time_have_the_same_allowance(limited):
