@@ -210,8 +210,8 @@ async def sizes(place: Place, races: int) -> None:
             *(whole_race(server, pair, *games[n % DEALS]) for n, pair in enumerate(pairs))
         )
         await asyncio.sleep(1)
-        ended = place.size()
         replays = [(await server.http.get(f"/api/races/{race}/replay")) for race in ids]
+    ended = place.size()  # A server that stops empties SQLite's journal.
     async with serving(place, 1) as (server, _):
         await place.compacted()
         compacted = place.size()

@@ -6,7 +6,6 @@ from tests.support.stores import SqlitePlace
 
 DAY = 24 * 3600
 _ROWS = [
-    "log FROM entries",
     "key FROM records",
     "list || ' ' || member FROM members",
     "gate FROM gates",
@@ -30,6 +29,7 @@ def traces(site, *words):
     place = site.place
     if isinstance(place, SqlitePlace):
         names = [name for rows in _ROWS for (name,) in place.execute(f"SELECT {rows}")]
+        names += place.logs()
     else:
         client = place.client
         names = [

@@ -9,7 +9,9 @@ from redis import Redis
 from klondike_server.store import Write
 from klondike_server.store.redis import KEYS, RedisStore
 from klondike_server.store.sqlite import DATABASE, SqliteStore
+from klondike_server.store.sqlite_file import SQLITE_FORMAT
 from klondike_server.store.sqlite_journal import all_entries
+from klondike_server.store.store import FORMAT
 from tests.support.relays import Listener, pump
 
 
@@ -34,6 +36,8 @@ class Place:
 
 
 class SqlitePlace(Place):
+    format = SQLITE_FORMAT
+
     def __init__(self, directory):
         self.directory = directory
 
@@ -50,6 +54,11 @@ class SqlitePlace(Place):
     def set_format(self, version):
         self.execute(f"PRAGMA user_version = {version}")
 
+    def logs(self):
+        with closing(sqlite3.connect(self.directory / DATABASE)) as db:
+            db.execute("BEGIN")
+            return [log for log, *_ in all_entries(db)]
+
     def everything(self):
         with closing(sqlite3.connect(self.directory / DATABASE)) as db:
             # A server's own chores move by themselves.
@@ -62,6 +71,8 @@ class SqlitePlace(Place):
 
 class RedisPlace(Place):
     """A database of its own, emptied first."""
+
+    format = FORMAT
 
     def __init__(self, url):
         self.url = url

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from klondike_server.store import sqlite_journal
-from klondike_server.store.sqlite_file import format_of
-from klondike_server.store.store import FORMAT, LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
+from klondike_server.store.sqlite_file import SQLITE_FORMAT, format_of
+from klondike_server.store.store import LEASE_MS, OUTAGE_MS, Store, StoreError, check_format
 from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Reason, Receipt, Write
 
 DATABASE = "klondike.sqlite3"
 
-SCHEMA = f"""
+SCHEMA = """
 BEGIN;
 CREATE TABLE clock (now INTEGER NOT NULL, wall INTEGER NOT NULL, position INTEGER NOT NULL);
 INSERT INTO clock VALUES (0, 0, 0);
@@ -32,9 +32,11 @@ CREATE INDEX members_in_order ON members (list, position);
 CREATE TABLE gates (gate TEXT PRIMARY KEY, shuts INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE jobs (job TEXT PRIMARY KEY, due INTEGER NOT NULL, token TEXT) WITHOUT ROWID;
 CREATE INDEX jobs_in_order ON jobs (due);
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 COMMIT;
 """
+"""Format 1, which is also what a restore makes. Opening it adds the rest."""
+_TO_FORMAT_2 = f"BEGIN IMMEDIATE; {sqlite_journal.TABLE}; PRAGMA user_version = 2; COMMIT;"
 
 T = TypeVar("T")
 
@@ -68,7 +70,7 @@ class SqliteStore(Store):
 
     def _open_database(self) -> None:
         # Before anything opens it for writing, which would fold a crashed server's log into it.
-        check_format(format_of(self._directory / DATABASE) or FORMAT, str(self._directory))
+        self._check_format(format_of(self._directory / DATABASE))
         # The database holds the deals of running races, so other users may not read it.
         self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         # An open transaction on a file of its own is a lock that every system frees on a crash.
@@ -89,7 +91,7 @@ class SqliteStore(Store):
         )
         self._connections.append(self._db)
         found = self._db.execute("PRAGMA user_version").fetchone()[0]
-        check_format(found or FORMAT, str(self._directory))
+        self._check_format(found)
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
@@ -99,9 +101,14 @@ class SqliteStore(Store):
         # The page cache is left at its 2 MB: a larger one measured no faster, and fills slowly.
         if not found:
             self._db.executescript(SCHEMA)
-        self._db.execute(sqlite_journal.TABLE)
+        if found < 2:
+            self._db.executescript(_TO_FORMAT_2)
         self._journal = sqlite_journal.Journal(self._db)
         self._opened = True
+
+    def _check_format(self, found: int) -> None:
+        if found:
+            check_format(found, str(self._directory), SQLITE_FORMAT)
 
     async def _disconnect(self) -> None:
         if self._opened and self._serving:

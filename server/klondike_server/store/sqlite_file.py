@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+SQLITE_FORMAT = 2
+"""Format 1 had no journal."""
 UNFINISHED = -1
 """In place of the format, in either store, while a restore fills it."""
 

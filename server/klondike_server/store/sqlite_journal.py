@@ -49,6 +49,7 @@ class _Tail:
         """Its rows for ``entries``, run together as a statement takes them."""
         self.first_row, self.since = first_row, since
         self.gate = ""
+        """The one that was read for its sake, and is forgotten when it is settled."""
 
     @property
     def size(self) -> int:
@@ -68,7 +69,7 @@ class Journal:
         self._tails: OrderedDict[str, _Tail] = OrderedDict()
         self._held = 0
         self._shuts: dict[str, int] = {}
-        """When the gates of those logs shut."""
+        """When gates shut. Each is here for the sake of one tail, so they never outnumber those."""
         self._unwritten: list[tuple[str, int, bytes]] = []
         self._first_row = self._next_row = 0
 
@@ -159,6 +160,7 @@ class Journal:
 
     def _write_row(self, now: int) -> None:
         appends, self._unwritten = self._unwritten, []
+        # With no tails every row goes, and an erasure has nothing left to cancel.
         if appends and self._tails:
             row = (self._next_row, now, _encode(appends))
             self._db.execute("INSERT INTO journal VALUES (?, ?, ?)", row)
@@ -173,7 +175,6 @@ class Journal:
         return tail
 
     def _read_gate(self, gate: str, tail: _Tail) -> int:
-        """It is remembered until that log is settled."""
         self._shuts.pop(tail.gate, None)
         found = self._db.execute("SELECT shuts FROM gates WHERE gate = ?", (gate,)).fetchone()
         tail.gate, self._shuts[gate] = gate, found[0] if found else 0

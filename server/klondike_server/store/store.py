@@ -23,7 +23,7 @@ from klondike_server.store.write import (
 from klondike_server.tasks import Tasks
 
 FORMAT = 1
-"""The version of everything stored."""
+"""The version of what Redis and a backup hold. A SQLite file has a number of its own."""
 TICK_MS = 500
 OUTAGE_MS = 1000
 """A longer gap between ticks was an outage, and the clock does not count it."""
@@ -320,11 +320,11 @@ def _tell_writers(writers: list[Appended], receipt: Receipt) -> None:
             logger.exception("A writer failed.")
 
 
-def check_format(found: int, place: str) -> None:
+def check_format(found: int, place: str, newest: int = FORMAT) -> None:
     if found < 0:
         raise StoreError(f"{place} holds an unfinished restore; run klondike-server restore again.")
-    if found != FORMAT:
+    if not 1 <= found <= newest:
         raise StoreError(
-            f"{place} holds data of format {found}, and this version reads format {FORMAT};"
+            f"{place} holds data of format {found}, and this version reads format {newest};"
             " upgrade klondike-race. Nothing was changed."
         )

@@ -306,14 +306,14 @@ def test_two_restores_at_once_never_mix(empty):
 
 async def test_a_newer_store_is_refused_with_every_byte_left_as_it_was(place, file):
     fill(place, SMALL)
-    place.set_format(2)
+    place.set_format(99)
     await refused_untouched(place, file)
 
 
 async def test_so_is_one_whose_server_crashed_and_left_its_log(tmp_path, file):
     fill(live := SqlitePlace(tmp_path / "live"), SMALL)
     with closing(sqlite3.connect(live.directory / DATABASE)) as db:
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA user_version = 2")
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA user_version = 99")
         crashed = SqlitePlace(shutil.copytree(live.directory, tmp_path / "crashed"))
     assert bytes_in(crashed)[f"{DATABASE}-wal"]
     await refused_untouched(crashed, file)
@@ -321,9 +321,9 @@ async def test_so_is_one_whose_server_crashed_and_left_its_log(tmp_path, file):
 
 async def refused_untouched(place, file):
     before = bytes_in(place)
-    with pytest.raises(StoreError, match=r"format 2.*upgrade"):
+    with pytest.raises(StoreError, match=r"format 99.*upgrade"):
         await place.store().open()
-    with pytest.raises(StoreError, match=r"format 2.*upgrade"):
+    with pytest.raises(StoreError, match=r"format 99.*upgrade"):
         command("backup", file, place)
     with pytest.raises(StoreError, match="already holds data"):
         command("restore", file, place)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from klondike_server.store import FOREVER, Append, Claim, Conflict, StoreError, Write
-from klondike_server.store.store import FORMAT, LEASE_MS, MAX_WRITES
+from klondike_server.store.store import LEASE_MS, MAX_WRITES
 from tests.support import stores
 
 
@@ -251,9 +251,9 @@ async def test_data_of_a_newer_format_is_refused_untouched(place):
     await first.open()
     await first.commit(Write(records={"key": b"value"}))
     await first.close()
-    place.set_format(FORMAT + 1)
+    place.set_format(place.format + 1)
     before = place.everything()
-    with pytest.raises(StoreError, match=f"format {FORMAT + 1}.*upgrade"):
+    with pytest.raises(StoreError, match=f"format {place.format + 1}.*upgrade"):
         await place.store().open()
     assert place.everything() == before
 

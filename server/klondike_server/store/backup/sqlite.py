@@ -17,7 +17,7 @@ from klondike_server.store.backup.chunks import (
 )
 from klondike_server.store.backup.file import put_in_place
 from klondike_server.store.sqlite import DATABASE, SCHEMA
-from klondike_server.store.sqlite_file import UNFINISHED, format_of, open_to_read
+from klondike_server.store.sqlite_file import SQLITE_FORMAT, UNFINISHED, format_of, open_to_read
 from klondike_server.store.sqlite_journal import all_entries
 from klondike_server.store.store import StoreError, check_format
 
@@ -43,7 +43,7 @@ def snapshot(directory: Path) -> Generator[Chunk, None, None]:
             raise StoreError(
                 f"There is no data in {directory}; pass the server's --data or --redis."
             )
-        check_format(found, str(directory))
+        check_format(found, str(directory), SQLITE_FORMAT)
         with closing(open_to_read(directory / DATABASE)) as db:
             db.execute("BEGIN")
             yield Clock(*db.execute("SELECT now, position FROM clock").fetchone())
