@@ -46,7 +46,7 @@ judged, moves = [], [*NOTATION.keys() - {"R"}, "", "7H>T8"]
 moves.sort()
 for rules in [*every, Rules(reshuffle=True, group_limit=True)]:
     referee = Referee(Deal.from_seed(5), rules)
-    for number, move in enumerate([*chance.choices(moves, k=30_000), "R", "D"]):
+    for number, move in enumerate([*chance.choices(moves, k=40_000), "R", "D"]):
         if (shown := referee.play(move)) is not None:
             counts = referee.foundation, referee.face_down, referee.score
             judged.append([number, shown, counts, referee.is_stuck()])
