@@ -25,6 +25,7 @@ def compare(options: Namespace) -> None:
     began = time.monotonic()
     # As Ctrl-C, which cancels the trial and so stops its servers.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     try:
         allow_sockets(round(STEPS[-1] * options.scale) + 1000)
     except ClientError as error:

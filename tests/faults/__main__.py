@@ -32,6 +32,7 @@ def main(
     plan = trial.Plan(store, faults, seed, kinds=tuple(only or ()), forgetful=forgetful)
     # So that being told to stop still ends the servers and unmounts the disk.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     ledger, records = asyncio.run(trial.run(plan, lambda words: print(words, file=sys.stderr)))
     for name, figure in figures(ledger, records).items():
         print(f"{name:44} {figure}")
