@@ -44,22 +44,37 @@ local function publish(channel, news, notice)
   call('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
 end
 
+-- When each of these gates shuts. Redis searches a small hash from its start for every field, so
+-- it is read whole if most of it is wanted.
+local function shutting_times(names)
+  local times = {}
+  if 2 * #names > call('HLEN', gates) then
+    local all = call('HGETALL', gates)
+    for i = 1, #all, 2 do
+      times[all[i]] = tonumber(all[i + 1])
+    end
+  else
+    for i, time in ipairs(call('HMGET', gates, unpack(names))) do
+      times[names[i]] = tonumber(time)
+    end
+  end
+  return times
+end
+
 local function append_all()
   -- They come as four lists, which spares making a table for each.
   local gate_of, log_of, version_of, content_of = unpack(appends)
-  local names, shuts = {}, {}
+  local names, named = {}, {}
   for _, gate in ipairs(gate_of) do
-    if not shuts[gate] then
-      names[#names + 1], shuts[gate] = gate, 0
+    if not named[gate] then
+      names[#names + 1], named[gate] = gate, true
     end
   end
-  for i, time in ipairs(call('HMGET', gates, unpack(names))) do
-    shuts[names[i]] = tonumber(time or 0)
-  end
-  local logs, wanted, news, refused = keys .. 'log:', overheard(names), {}, {}
+  local shuts, wanted = shutting_times(names), overheard(names)
+  local logs, news, refused = keys .. 'log:', {}, {}
   for i = 1, #gate_of do
     local gate, log, version, content = gate_of[i], log_of[i], version_of[i], content_of[i]
-    if shuts[gate] <= now then
+    if (shuts[gate] or 0) <= now then
       refused[#refused + 1] = { i - 1, 'gate' }
     -- Pushing tells the length, and taking back the rare mistake is cheaper than always asking.
     elseif call('RPUSH', logs .. log, stamp .. content) ~= version + 1 then
