@@ -33,6 +33,7 @@ class Sitting(Viewer):
         "_board_sent",
         "_entries",
         "_holder",
+        "_in_flight",
         "_log",
         "_lost",
         "_most_moves",
@@ -71,6 +72,8 @@ class Sitting(Viewer):
         self._seat: Seat | None = None
         self._board_sent = False
         self._storing = False
+        self._in_flight: tuple[Moved, Ack, int, Then]
+        """Set from ``_append`` to ``_appended``: the move, its answer and the log's version."""
         self._lost: Refusal | None = None
         counted.seats += 1
 
@@ -122,12 +125,13 @@ class Sitting(Viewer):
         moved, race, version = seat.history[-1], self._race.id, tally.version
         self._storing, ack = True, Ack(race, seq, moved.shown, seat.stuck)
         append = Append(race, self._log, version, pack_quickly(moved))
-        self._store.append(append, partial(self._appended, moved, ack, version, then))
+        self._in_flight = moved, ack, version, then
+        self._store.append(append, self._appended)
         return True
 
-    def _appended(
-        self, moved: Moved, ack: Ack, version: int, then: Then, at: int, refused: Reason | None
-    ) -> Callable[[], None] | None:
+    def _appended(self, at: int, refused: Reason | None) -> Callable[[], None] | None:
+        moved, ack, version, then = self._in_flight
+        del self._in_flight
         self._storing = False
         if refused:
             self._seat = None
