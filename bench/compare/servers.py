@@ -11,6 +11,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,13 @@ class Server(NamedTuple):
             await asyncio.sleep(0.2)
             if sum(use.cpu for use in self.use()) - before < 0.2 * _QUIET:
                 return
+
+    def races_in_memory(self) -> int:
+        with closing(HTTPConnection(self.url.removeprefix("http://"), timeout=10)) as connection:
+            connection.request("GET", "/metrics")
+            metrics = connection.getresponse().read().decode()
+        [count] = re.findall(r"^klondike_rooms\S* (\S+)$", metrics, re.MULTILINE)
+        return round(float(count))
 
 
 @contextmanager

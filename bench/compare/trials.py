@@ -1,5 +1,6 @@
 """The loads. Each is put on a fresh server, and timed several times over."""
 
+import asyncio
 import random
 from argparse import Namespace
 from collections.abc import Callable, Coroutine
@@ -19,6 +20,7 @@ BIG_RACE = 500
 STORED_RACES = 200
 _HISTORY_PLAYERS, _HISTORY_RATE, _HISTORY_MOVES = 200, 5, 70
 _HOPELESS_MS = 2000
+_FORGET_SECONDS = 60
 
 
 class Run(Struct):
@@ -100,10 +102,17 @@ class Trial:
         return load()
 
     async def _store_races(self, races: int) -> None:
+        """Until they have left memory: moves gather for longer between commits while they stay."""
+        before = self._server.races_in_memory()
         with self._server.crowd() as crowd:
             await crowd.seat(self._scaled(2 * races), 2)
             await crowd.advance(lambda: 10)
             await self._check(crowd)
+        for _ in range(_FORGET_SECONDS):
+            if self._server.races_in_memory() <= before:
+                return
+            await asyncio.sleep(1)
+        raise TimeoutError(f"ended races were still in memory after {_FORGET_SECONDS} s")
 
     async def _time(self, crowd: Crowd, load: str, size: int, rate: float | None) -> None:
         server = self._server
