@@ -16,7 +16,7 @@ from klondike_engine import MalformedMove, Move, View
 from klondike_engine.game.cards import Card
 from klondike_engine.protocol import requests
 from klondike_engine.protocol.updates import Ack, BoardUpdate, Error, Hint, Reject, Result, Update
-from klondike_engine.race.seat import Status
+from klondike_engine.race.seat_events import Status
 
 MAX_UNANSWERED = 128
 TOO_FAST_SECONDS = 0.25

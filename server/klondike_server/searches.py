@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from klondike_engine import Deal, Rules
 from klondike_engine.bots import timed_line
 from klondike_engine.dealing import find_deal
-from klondike_engine.race.seat import Seat, SeatEvent
+from klondike_engine.race.seat import Seat
+from klondike_engine.race.seat_events import SeatEvent
 from klondike_engine.solver.review import Review, review
 
 GIVE_UP_MS = 4000

@@ -8,7 +8,7 @@ import msgspec
 from klondike_engine.community.careers import CareerEvent
 from klondike_engine.protocol.codec import by_tag
 from klondike_engine.race.events import RaceEvent
-from klondike_engine.race.seat import PlayedOut, SeatEvent
+from klondike_engine.race.seat_events import PlayedOut, SeatEvent
 from klondike_engine.tournament.events import TournamentEvent
 from klondike_server.notices import Notice
 

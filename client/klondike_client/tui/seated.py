@@ -9,7 +9,7 @@ from klondike_client.seat import Seat
 from klondike_client.tui.piles import checked
 from klondike_engine import IllegalMove, Move, View
 from klondike_engine.game.cards import Card
-from klondike_engine.race.seat import Status
+from klondike_engine.race.seat_events import Status
 
 
 class Seated:

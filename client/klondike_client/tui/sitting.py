@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from klondike_engine import Move, View
-from klondike_engine.race.seat import Status
+from klondike_engine.race.seat_events import Status
 
 
 class Sitting(Protocol):

@@ -15,7 +15,7 @@ from klondike_client.text_files import decoded
 from klondike_engine import PRESETS, Deal, Game, Move, Rules, View
 from klondike_engine.bots.hints import hint
 from klondike_engine.dealing import KINDS
-from klondike_engine.race.seat import Status
+from klondike_engine.race.seat_events import Status
 from klondike_engine.race.settings import Layout
 
 

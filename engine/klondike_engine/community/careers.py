@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from klondike_engine.community.ratings import Rating
 from klondike_engine.race.events import Kind
-from klondike_engine.race.ranking import Placing
-from klondike_engine.race.seat import Status
+from klondike_engine.race.placing import Placing
+from klondike_engine.race.seat_events import Status
 
 GRAPH_POINTS = 200
 

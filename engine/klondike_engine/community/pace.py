@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from klondike_engine.race.seat import Moved, SeatEvent
+from klondike_engine.race.seat_events import Moved, SeatEvent
 
 FASTEST_MS = 250
 """Per placement, averaged over a game, with the time spent drawing and building thrown in."""

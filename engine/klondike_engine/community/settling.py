@@ -7,7 +7,7 @@ from klondike_engine.community.pace import is_superhuman
 from klondike_engine.community.ratings import Rating, rate
 from klondike_engine.game.rules import PRESETS
 from klondike_engine.race.events import Settled
-from klondike_engine.race.seat import SeatEvent
+from klondike_engine.race.seat_events import SeatEvent
 from klondike_engine.race.settings import DEFAULT_DEAL
 from klondike_engine.race.state import Race
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from klondike_engine.game.rules import Rules
 from klondike_engine.race.events import Kind
-from klondike_engine.race.seat import Status
+from klondike_engine.race.seat_events import Status
 
 
 class Person(Struct, frozen=True):

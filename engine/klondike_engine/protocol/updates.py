@@ -12,8 +12,8 @@ from klondike_engine.game.board import Board
 from klondike_engine.game.cards import Card
 from klondike_engine.protocol.tournaments import TournamentUpdate
 from klondike_engine.race.events import Ending, Kind
-from klondike_engine.race.ranking import Placing
-from klondike_engine.race.seat import Status
+from klondike_engine.race.placing import Placing
+from klondike_engine.race.seat_events import Status
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import Settings
 from klondike_engine.race.state import Phase

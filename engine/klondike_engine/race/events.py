@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from klondike_engine.race.ranking import Placing
-from klondike_engine.race.seat import Status
+from klondike_engine.race.placing import Placing
+from klondike_engine.race.seat_events import Status
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import Caster, Settings
 

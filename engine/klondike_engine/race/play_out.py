@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from klondike_engine.race.events import Closed
-from klondike_engine.race.seat import Moved, PlayedOut, Retired, ending
+from klondike_engine.race.seat_events import Moved, PlayedOut, Retired, ending
 from klondike_engine.race.state import Race
 
 Line: TypeAlias = Sequence[tuple[int, Moved | Retired]]

@@ -2,16 +2,10 @@
 
 from collections.abc import Mapping
 from operator import itemgetter
-from typing import Literal, TypeAlias
 
-from msgspec import Struct
-
-from klondike_engine.race.seat import Status, Tally
+from klondike_engine.race.placing import Criterion, Placing
+from klondike_engine.race.seat import Tally
 from klondike_engine.race.settings import Ranking
-
-Criterion: TypeAlias = Literal[
-    "score", "finished", "moves", "time", "foundation", "face_down", "reached", "tie", "alone"
-]
 
 _BY_POSITION: tuple[Criterion, ...] = ("foundation", "face_down", "reached")
 CRITERIA: dict[Ranking, tuple[Criterion, ...]] = {
@@ -21,25 +15,6 @@ CRITERIA: dict[Ranking, tuple[Criterion, ...]] = {
 }
 _EVERY: tuple[Criterion, ...] = ("score", "finished", "moves", "time", *_BY_POSITION)
 _PICK = {ranking: itemgetter(*map(_EVERY.index, used)) for ranking, used in CRITERIA.items()}
-
-
-class Placing(Struct, frozen=True):
-    """Times are milliseconds from the start."""
-
-    id: str
-    place: int
-    """Equal results share a place."""
-    status: Status
-    time: int | None
-    """When the game was won."""
-    foundation: int
-    """With ``face_down`` and ``reached``, the best position and when it was first reached."""
-    face_down: int
-    reached: int
-    moves: int
-    score: int
-    decided_by: Criterion
-    """What parts this player from the one above; for the first, from the one below."""
 
 
 def elapsed(at: int, started_at: int) -> int:

@@ -10,7 +10,7 @@ from klondike_engine.race.events import Ending
 from klondike_engine.race.profile import Profile
 from klondike_engine.race.ranking import elapsed
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Moved, SeatEvent, Status
+from klondike_engine.race.seat_events import Moved, SeatEvent, Status
 from klondike_engine.race.settings import SUPPLIED, Layout, Ranking
 from klondike_engine.race.state import Race
 

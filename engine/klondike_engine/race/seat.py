@@ -1,11 +1,9 @@
-"""One player's log in one race: who holds the seat, and every move made from it."""
+"""A seat, as the fold of its log: the counts that anyone may see, and the judge of its moves."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias
+from typing import Final, NamedTuple
 
-from msgspec import Struct
-
-from klondike_engine.game.cards import DECK, Card
+from klondike_engine.game.cards import DECK
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.game import Game
 from klondike_engine.game.moves import NOTATION, IllegalMove, MalformedMove
@@ -13,52 +11,13 @@ from klondike_engine.game.rules import Rules
 from klondike_engine.game.scoring import POINTS
 from klondike_engine.race.kernel import Referee
 from klondike_engine.race.refusal import Refusal
+from klondike_engine.race.seat_events import Moved, Retired, SeatEvent, Status, Taken, ending
 
-FACE_DOWN_AT_START = 21
-_ALL_HOME = len(DECK)
-
-Status: TypeAlias = Literal["playing", "won", "stopped", "stuck", "cut_off"]
-
-
-class _Event(Struct, frozen=True, array_like=True, gc=False):
-    """Stored as an array, so a field is only ever added at the end, with a default."""
+FACE_DOWN_AT_START: Final = 21
+_ALL_HOME: Final = len(DECK)
 
 
-class Taken(_Event, frozen=True, tag=1):
-    """A connection took the seat. That raises the log's version, which fences any older one."""
-
-    holder: str
-
-
-class Dropped(_Event, frozen=True, tag=2):
-    """The holder's connection closed. The seat is kept."""
-
-
-class Moved(_Event, frozen=True, tag=3):
-    """It carries the counts after the move, so progress is known without replaying the game."""
-
-    move: str
-    shown: tuple[Card, ...]
-    foundation: int
-    face_down: int
-    score: int
-
-
-class Retired(_Event, frozen=True, tag=4):
-    status: Literal["stopped", "stuck"]
-
-
-SeatEvent: TypeAlias = Taken | Dropped | Moved | Retired
-
-
-class PlayedOut(_Event, frozen=True, tag=5):
-    """A house bot's event that is stored ahead of time. It counts as happening at ``at``."""
-
-    at: int
-    event: Moved | Retired
-
-
-class Position(Struct, frozen=True, gc=False):
+class Position(NamedTuple):
     foundation: int
     face_down: int
     at: int
@@ -117,17 +76,6 @@ class Tally:
 def play(game: Game, move: str) -> Moved:
     shown, view = game.play(move), game.view
     return Moved(str(move), tuple(shown), view.foundation_count, sum(view.face_down), view.score)
-
-
-def moves_of(log: Iterable[tuple[int, SeatEvent]]) -> list[str]:
-    return [event.move for _, event in log if isinstance(event, Moved)]
-
-
-def ending(event: SeatEvent) -> Status | None:
-    """How this event ends the seat's game, if it does."""
-    if isinstance(event, Moved) and event.foundation == _ALL_HOME:
-        return "won"
-    return event.status if isinstance(event, Retired) else None
 
 
 class Seat:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from klondike_engine.race.ranking import Placing
+from klondike_engine.race.placing import Placing
 
 
 class Series(Struct, frozen=True):

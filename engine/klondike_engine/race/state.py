@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from klondike_engine.race import events
 from klondike_engine.race.events import Created, Ending, RaceEvent
-from klondike_engine.race.ranking import Placing
+from klondike_engine.race.placing import Placing
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import milliseconds, reveals_more
 

@@ -7,7 +7,8 @@ from msgspec import ValidationError, convert
 from klondike_engine.dealing import supplied_deal
 from klondike_engine.game.deal import Deal
 from klondike_engine.game.shuffle import SHUFFLE_VERSION
-from klondike_engine.race.ranking import Placing, rank
+from klondike_engine.race.placing import Placing
+from klondike_engine.race.ranking import rank
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import REPLAY_FORMAT, Replay, ReplayPlayer
 from klondike_engine.race.seat import Seat, Tally

@@ -12,7 +12,7 @@ from klondike_engine.race.events import Created, Joined, RaceEvent
 from klondike_engine.race.ranking import elapsed
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import check_released
-from klondike_engine.race.seat import Moved, Retired, ending
+from klondike_engine.race.seat_events import Moved, Retired, ending
 from klondike_engine.race.series import Series
 from klondike_engine.race.settings import DEFAULT_TIME_LIMIT, NewRace
 from klondike_server import keys

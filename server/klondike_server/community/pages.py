@@ -8,8 +8,8 @@ from klondike_engine import PRESETS
 from klondike_engine.community.careers import Career, Form, Raced
 from klondike_engine.protocol import community as bodies
 from klondike_engine.protocol.bodies import Page
+from klondike_engine.race.placing import Placing
 from klondike_engine.race.profile import told_apart
-from klondike_engine.race.ranking import Placing
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import rows

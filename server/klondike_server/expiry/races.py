@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from klondike_engine.race import commands
 from klondike_engine.race.events import Joined
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Dropped, Moved, Taken
+from klondike_engine.race.seat_events import Dropped, Moved, Taken
 from klondike_engine.race.state import Phase, Race
 from klondike_server import keys
 from klondike_server.community.ghosts import ghost_id

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from klondike_engine import View
 from klondike_engine.protocol.updates import BoardUpdate, Played
-from klondike_engine.race.seat import Moved
+from klondike_engine.race.seat_events import Moved
 from klondike_server.live import frames
 from klondike_server.live.viewer import Broadcast, Viewer
 

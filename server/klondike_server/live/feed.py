@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from klondike_engine.protocol.updates import Graph, Progress, RaceUpdate, Result, Row
 from klondike_engine.race import events
 from klondike_engine.race.ranking import elapsed
-from klondike_engine.race.seat import Dropped, Moved, Taken, Tally, ending
+from klondike_engine.race.seat import Tally
+from klondike_engine.race.seat_events import Dropped, Moved, Taken, ending
 from klondike_engine.race.state import Race
 from klondike_server.live import frames
 from klondike_server.live.boards import Boards

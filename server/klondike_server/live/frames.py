@@ -9,7 +9,8 @@ from klondike_engine.community.settling import is_rated
 from klondike_engine.protocol.updates import BoardUpdate, Racer, RaceUpdate, Result, Row, Standing
 from klondike_engine.race.profile import Profile
 from klondike_engine.race.ranking import elapsed, order
-from klondike_engine.race.seat import Moved, Status, Tally
+from klondike_engine.race.seat import Tally
+from klondike_engine.race.seat_events import Moved, Status
 from klondike_engine.race.state import Race
 from klondike_server.address import Address
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Dropped, Taken
+from klondike_engine.race.seat_events import Dropped, Taken
 from klondike_server import keys
 from klondike_server.live.caches import Caches
 from klondike_server.live.room import Room

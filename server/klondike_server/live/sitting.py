@@ -13,7 +13,8 @@ from klondike_engine.protocol.requests import PlayMove
 from klondike_engine.protocol.updates import Ack, Reject
 from klondike_engine.race import commands
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Moved, Seat, SeatEvent
+from klondike_engine.race.seat import Seat
+from klondike_engine.race.seat_events import Moved, SeatEvent
 from klondike_server import keys
 from klondike_server.counters import counted
 from klondike_server.live import frames, presence

@@ -11,7 +11,7 @@ from klondike_engine.protocol.updates import RaceUpdate
 from klondike_engine.race.commands import check_player
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.replay import Replay, build_replay, check_released
-from klondike_engine.race.seat import moves_of
+from klondike_engine.race.seat_events import moves_of
 from klondike_engine.solver.review import Review
 from klondike_server import keys, searches
 from klondike_server.address import Address

@@ -4,7 +4,7 @@ import asyncio
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.play_out import Line, play_out
-from klondike_engine.race.seat import Moved, Retired
+from klondike_engine.race.seat_events import Moved, Retired
 from klondike_engine.race.state import Race
 from klondike_server import keys, searches
 from klondike_server.live.room import Room

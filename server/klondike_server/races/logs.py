@@ -6,10 +6,10 @@ from typing import Final
 
 from klondike_engine.bots import LEVELS
 from klondike_engine.race.events import Ended, RaceEvent
+from klondike_engine.race.placing import Placing
 from klondike_engine.race.profile import Profile, told_apart
-from klondike_engine.race.ranking import Placing
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import SeatEvent, ending, moves_of
+from klondike_engine.race.seat_events import SeatEvent, ending, moves_of
 from klondike_engine.race.state import Race
 from klondike_server import keys, stored
 from klondike_server.players import Players

@@ -14,7 +14,7 @@ import msgpack
 
 from klondike_engine.protocol.codec import pack
 from klondike_engine.race.events import RaceEvent
-from klondike_engine.race.seat import Dropped, Moved, Retired, SeatEvent, Taken
+from klondike_engine.race.seat_events import Dropped, Moved, Retired, SeatEvent, Taken
 from klondike_server import stored
 from klondike_server.races.deals import StoredDeal
 

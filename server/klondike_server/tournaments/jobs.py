@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Retired
+from klondike_engine.race.seat_events import Retired
 from klondike_engine.race.settings import milliseconds
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import games, running

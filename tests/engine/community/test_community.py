@@ -6,7 +6,8 @@ from klondike_engine.bots import timed_line
 from klondike_engine.community.matching import Seeker, matches
 from klondike_engine.community.pace import is_superhuman
 from klondike_engine.community.ratings import Rating, rate
-from klondike_engine.race.seat import Moved, Seat
+from klondike_engine.race.seat import Seat
+from klondike_engine.race.seat_events import Moved
 
 
 def test_the_longest_wait_chooses_first_and_takes_the_nearest_rating():

@@ -2,7 +2,8 @@ import pytest
 
 from klondike_engine import Rules
 from klondike_engine.race.ranking import rank
-from klondike_engine.race.seat import Moved, Retired, Tally
+from klondike_engine.race.seat import Tally
+from klondike_engine.race.seat_events import Moved, Retired
 from klondike_engine.race.series import Series
 
 START = 1000

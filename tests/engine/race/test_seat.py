@@ -8,7 +8,8 @@ import pytest
 from klondike_engine import PRESETS, Deal, Rules
 from klondike_engine.bots import new_bot
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat import Seat, Taken, Tally
+from klondike_engine.race.seat import Seat, Tally
+from klondike_engine.race.seat_events import Taken
 from tests.engine.game.tables import seeded_games, wander
 
 

@@ -10,8 +10,8 @@ from itertools import count
 
 from klondike_engine.race import commands
 from klondike_engine.race import events as race_events
+from klondike_engine.race.placing import Placing
 from klondike_engine.race.profile import Profile
-from klondike_engine.race.ranking import Placing
 from klondike_engine.race.state import Race
 from klondike_engine.tournament import acts, desk, events, games, rows, running
 from klondike_engine.tournament.stage import Outcome
