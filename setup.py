@@ -1,32 +1,58 @@
-"""Compiles the engine's kernels with mypyc. Everything else is in pyproject.toml."""
+"""Compiles with mypyc the modules that pyproject.toml lists. Everything else is in that file."""
 
 import sys
+import tomllib
 from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 # Other commands need no C. An editable install must get none: a stale binary would hide edits.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext", "install"}
+# Dependencies are never read, so the C is the same whether or not the build has them at hand.
+MYPY_OPTIONS = [
+    "--config-file=",
+    "--follow-imports=silent",
+    "--ignore-missing-imports",
+    "--no-site-packages",
+]
 
 
-def kernels() -> list[Extension]:
+class BuildAllOrNone(build_ext):
+    """Compiled modules call each other directly, so one of them alone cannot be plain Python."""
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            leave_uncompiled(error)
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+
+
+def extensions() -> list[Extension]:
     if sys.implementation.name != "cpython" or COMPILING_COMMANDS.isdisjoint(sys.argv):
         return []
-    extensions = []
-    for source in sorted(Path("engine/klondike_engine").glob("*/kernel.py")):
-        try:
-            from mypyc.build import mypycify
+    project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))
+    sources = [source_of(module) for module in project["tool"]["klondike-race"]["compiled"]]
+    try:
+        from mypyc.build import mypycify
 
-            extensions += mypycify(
-                ["--config-file=", "--follow-imports=skip", source.as_posix()], debug_level="0"
-            )
-        except (ImportError, SystemExit):
-            # mypyc is missing, or is a later one that finds fault with the source.
-            print(f"warning: {source} is left uncompiled", file=sys.stderr)
-    for extension in extensions:
-        # Without a C compiler the build goes on, and the same source runs as plain Python.
-        extension.optional = True
-    return extensions
+        return mypycify([*MYPY_OPTIONS, *sources], debug_level="0", group_name="klondike")
+    except (ImportError, SystemExit) as error:
+        # mypyc is missing, or is another version that finds fault with the source.
+        leave_uncompiled(error)
+        return []
 
 
-setup(ext_modules=kernels())
+def source_of(module: str) -> str:
+    folder = module.partition(".")[0].removeprefix("klondike_")
+    return f"{folder}/{module.replace('.', '/')}.py"
+
+
+def leave_uncompiled(why: BaseException) -> None:
+    print(f"warning: nothing is compiled, and all runs as plain Python ({why})", file=sys.stderr)
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": BuildAllOrNone})

@@ -20,10 +20,13 @@ ROOT = Path(__file__).resolve().parents[1]
 WAYS = [f"{way}-{kind}" for way in ("wheel", "sdist", "git") for kind in ("compiled", "plain")]
 NO_COMPILER = {"CC": "no-such-compiler"}
 
-KERNEL_FILES = """
-import importlib, pathlib, klondike_engine
-for source in sorted(pathlib.Path(klondike_engine.__path__[0]).glob("*/kernel.py")):
-    print(importlib.import_module(f"klondike_engine.{source.parent.name}.kernel").__file__)
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+COMPILED = PROJECT["tool"]["klondike-race"]["compiled"]
+
+MODULE_FILES = """
+import importlib, sys
+for module in sys.argv[1:]:
+    print(importlib.import_module(module).__file__)
 """
 USER_PROGRAM = """
 from klondike_client import Client
@@ -50,7 +53,7 @@ def main(ways: list[str]) -> None:
             source, _, kind = way.partition("-")
             folder = Path(name) / way
             programs = workshop.install(source, folder, NO_COMPILER if kind == "plain" else {})
-            check_kernels(programs / "python", folder, compiled=kind == "compiled")
+            check_build(programs / "python", folder, compiled=kind == "compiled")
             check_use(programs, folder)
             print(f"{way}: serves the web client and runs a race.", flush=True)
         check_types(workshop.tools / "mypy", programs / "python", folder)
@@ -97,11 +100,11 @@ class Workshop:
         return str(built)
 
 
-def check_kernels(python: Path, folder: Path, *, compiled: bool) -> None:
-    files = run(folder, python, "-c", KERNEL_FILES).splitlines()
+def check_build(python: Path, folder: Path, *, compiled: bool) -> None:
+    files = run(folder, python, "-c", MODULE_FILES, *COMPILED).splitlines()
     inside = all(Path(file).resolve().is_relative_to(folder.resolve()) for file in files)
     if not (files and inside and all(file.endswith(".py") != compiled for file in files)):
-        raise Failed(f"The kernels should be {'compiled' if compiled else 'plain'}: {files}")
+        raise Failed(f"These modules should be {'compiled' if compiled else 'plain'}: {files}")
 
 
 def check_use(programs: Path, folder: Path, **variables: str) -> None:

@@ -1,6 +1,6 @@
 """Brings .venv up to date with the checkout, redoing only what has changed.
 
-The project is installed from a wheel, as an editable install would leave the kernels uncompiled.
+The project is installed from a wheel, as an editable install would compile nothing.
 With --dev, the tools for tests and checks are installed in its place: they run the source.
 """
 
@@ -91,7 +91,7 @@ def build_and_install() -> None:
     pip(["install", "--no-deps", "--force-reinstall", wheel], "Could not install Klondike Race.")
     with zipfile.ZipFile(wheel) as archive:
         if not any(name.endswith(".so") for name in archive.namelist()):
-            say("With no C compiler or Python headers, the solver and bots run as slower Python")
+            say("With no C compiler or Python headers, it runs as plain Python, more slowly")
 
 
 def copy_sources(folder: Path) -> None:

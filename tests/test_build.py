@@ -9,12 +9,14 @@ import shutil
 import sys
 import sysconfig
 import tarfile
+from importlib import import_module
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from msgspec import Struct
 
-from scripts.check_release import NO_COMPILER, check_kernels, check_use, run
+from scripts.check_release import COMPILED, NO_COMPILER, check_build, check_use, run
 from scripts.install import BUILD_FILES, copy_sources, sources
 from tests.support.processes import ROOT
 
@@ -52,6 +54,46 @@ for rules in [*every, Rules(reshuffle=True, group_limit=True)]:
             judged.append([number, shown, counts, referee.is_stuck()])
 print(json.dumps({"answers": answers, "lines": lines, "stuck": stuck, "judged": judged}))
 """
+TWO_SMALL_MODULES = """
+[project]
+name = "two"
+version = "1"
+[tool.setuptools]
+packages = []
+[tool.klondike-race]
+compiled = ["klondike_server.counters", "klondike_server.weakly"]
+"""
+FAILING_COMPILER = """#!/bin/sh
+case "$*" in *weakly*) exit 1 ;; esac
+while [ "$1" != -o ]; do shift; done
+echo "$2" | tee -a made >"$2"
+"""
+AS_INSTALLED = """
+import sys, pytest
+# Imported first, so that the checkout's source, which pytest puts on the path, is not.
+import klondike_engine, klondike_server
+status = pytest.main(sys.argv[1:])
+assert not sys.modules["klondike_server.sockets.link"].__file__.endswith(".py")
+sys.exit(status)
+"""
+# Compiled code checks its annotations as it runs, so it can fail where the source does not.
+REPEATED_COMPILED = [
+    "engine/race/test_race.py",
+    "engine/race/test_seat.py",
+    "fuzz/test_parsers.py",
+    "server/expiry/test_freeing.py",
+    "server/limits/test_limiter.py",
+    "server/limits/test_sockets.py",
+    "server/store/test_sqlite_journal.py",
+    "server/test_bad_input.py",
+    "server/test_endings.py",
+    "server/test_framing.py",
+    "server/test_lobby.py",
+    "server/test_moves.py",
+    "server/test_outages.py",
+    "server/test_secrecy.py",
+    "server/test_spectators.py",
+]
 
 
 def build_sdist(folder):
@@ -89,8 +131,8 @@ def test_the_wheels_are_whole_serve_a_race_and_agree_whether_compiled_or_not(tmp
     compiled = install_wheel(sdist, tmp_path / "compiled")
     plain = install_wheel(sdist, tmp_path / "plain", **NO_COMPILER)
 
-    check_kernels(PYTHON, compiled, compiled=True)
-    check_kernels(PYTHON, plain, compiled=False)
+    check_build(PYTHON, compiled, compiled=True)
+    check_build(PYTHON, plain, compiled=False)
     fast, slow = (json.loads(run(folder, PYTHON, "-c", PROBE)) for folder in (compiled, plain))
     assert {verdict for verdict, _, _ in slow["answers"]} == {"winnable", "unwinnable", "unknown"}
     assert all(slow["lines"])
@@ -98,3 +140,23 @@ def test_the_wheels_are_whole_serve_a_race_and_agree_whether_compiled_or_not(tmp
     assert len(slow["judged"]) > 1000
     assert fast == slow
     check_use(compiled / "bin", compiled, PYTHONPATH=str(compiled))
+    files = [ROOT / "tests" / name for name in REPEATED_COMPILED]
+    options = ["-k", "not redis", "-p", "no:cacheprovider", "--basetemp", tmp_path / "repeated"]
+    run(compiled, PYTHON, "-c", AS_INSTALLED, *options, *files)
+
+
+@pytest.mark.parametrize("name", COMPILED)
+def test_no_compiled_module_defines_a_message(name):
+    # mypyc would silently drop the tag and the other options of a Struct.
+    classes = [each for each in vars(import_module(name)).values() if isinstance(each, type)]
+    assert not [each for each in classes if each.__module__ == name and issubclass(each, Struct)]
+
+
+def test_a_build_that_fails_midway_leaves_nothing_compiled(tmp_path):
+    copy_sources(tmp_path)
+    (tmp_path / "pyproject.toml").write_text(TWO_SMALL_MODULES)
+    (tmp_path / "cc").write_text(FAILING_COMPILER)
+    (tmp_path / "cc").chmod(0o755)
+    run(tmp_path, PYTHON, "setup.py", "build_ext", CC=str(tmp_path / "cc"))
+    assert ".so" in (tmp_path / "made").read_text()
+    assert not list(tmp_path.rglob("*.so"))

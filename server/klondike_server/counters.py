@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
+from typing import Final
 
 
 class Spread:
@@ -34,4 +35,4 @@ class Counters:
         self.loop_lag_seconds = Spread(*_SECONDS)
 
 
-counted = Counters()
+counted: Final = Counters()

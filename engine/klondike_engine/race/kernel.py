@@ -3,8 +3,6 @@
 A server judges thousands of games in turn, and a ``View`` is some thirty objects that have left
 the processor's cache by a game's next move. So the rules are here a second time, and tests hold
 them to ``Game``'s for every move and rule. Only ``Game`` says why a move is illegal.
-
-The wheel compiles this with mypyc, to which whatever is imported from the project is untyped.
 """
 
 from __future__ import annotations
@@ -22,8 +20,7 @@ from klondike_engine.game.shuffle import reshuffled
 from klondike_engine.game.stuck import NODE_BUDGET
 
 # The piles are laid out as the search for a stuck player takes them.
-_BETWEEN: Final[bytes] = bytes([BETWEEN])
-_FACE_DOWN: Final[int] = FACE_DOWN
+_BETWEEN: Final = bytes([BETWEEN])
 _TALON: Final = 0
 _FOUNDATIONS: Final = 8
 _ACE: Final = 0
@@ -59,7 +56,7 @@ class _Rules:
         self.aces_first: bool = rules.aces_first
         self.undo: bool = rules.undo
         self.points = POINTS[rules.scoring]
-        self.is_stuck = Prover(rules, NODE_BUDGET).is_stuck
+        self.prover = Prover(rules, NODE_BUDGET)
 
 
 _shared_rules: Final = lru_cache(64)(_Rules)
@@ -85,12 +82,12 @@ class Referee:
 
     def __init__(self, deal: Deal, rules: Rules) -> None:
         self._deal, self._rules = deal, _shared_rules(rules)
-        columns = [bytes([_FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
+        columns = [bytes([FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
         self._piles = _BETWEEN.join([_pack(deal.stock), *columns, b"", b"", b"", b""])
         self._drawn: int = rules.draw if rules.open_waste else 0
         self._recycles = 0
         self.foundation = 0
-        self.face_down = self._piles.count(_FACE_DOWN)
+        self.face_down = self._piles.count(FACE_DOWN)
         self.score: int = self._rules.points.start
         self._past = bytearray()
         """The position before each move that can be undone."""
@@ -114,7 +111,7 @@ class Referee:
     def is_stuck(self) -> bool:
         """As ``Game.stuck``, until a win. The verdict is kept over moves that cannot change it."""
         if self._stuck is None:
-            self._stuck = not self._unseen and self._rules.is_stuck(
+            self._stuck = not self._unseen and self._rules.prover.is_stuck(
                 self._piles, self._drawn, self._recycles, self._best
             )
         return self._stuck
@@ -192,7 +189,7 @@ class Referee:
         piles[source], piles[target] = pile[:start] + pile[stop:], piles[target] + pile[start:stop]
         self._count_move(source, target)
         shown: tuple[str, ...] = ()
-        if start and pile[start - 1] == _FACE_DOWN:
+        if start and pile[start - 1] == FACE_DOWN:
             turned = _CARDS[self._deal.tableau[source - 1][start - 1]]
             piles[source], shown = pile[: start - 1] + bytes([turned]), _ALONE[turned]
             self.face_down -= 1

@@ -47,6 +47,7 @@ class Sitting(Viewer):
         "leaving",
         "player",
     )
+    __deletable__ = ("_in_flight",)
 
     def __init__(
         self,
@@ -272,7 +273,7 @@ class Sitting(Viewer):
         # A tournament may stop the seat of a player who has left it.
         stopped = self._tally.status == "stopped"
         if self._seat is None or (stopped and self._seat.status == "playing"):
-            log = (event for _, event in self._entries)
+            log = [event for _, event in self._entries]
             self._seat = Seat(self.room.deal, self._race.settings.rules, log)
         return self._seat
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from klondike_engine.protocol.updates import Error, Update
 from klondike_engine.race.refusal import Refusal
@@ -23,13 +23,18 @@ class Broadcast:
         self.frames: dict[bool, bytes] = {}
 
 
-class Outlet(Protocol):
+class Outlet(ABC):
     """Where a viewer's messages go. Sending never waits."""
 
-    congested: bool
+    __slots__ = ("congested",)
 
+    def __init__(self) -> None:
+        self.congested = False
+
+    @abstractmethod
     def send(self, message: Update) -> None: ...
 
+    @abstractmethod
     def share(self, broadcast: Broadcast) -> None: ...
 
 

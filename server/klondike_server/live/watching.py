@@ -36,7 +36,7 @@ class Ticket(NamedTuple):
         elif settings.spectators == "delayed" and not request.live:
             delay, early_boards = settings.delay, True
         else:
-            delay, early_boards = 0, settings.spectators == "open"
+            delay, early_boards = 0.0, settings.spectators == "open"
         return cls(room.feed(milliseconds(delay)), early_boards, request.boards, key_hash)
 
     @property

@@ -18,9 +18,8 @@ from klondike_engine.race.refusal import Refusal
 from klondike_server.limits.limiter import OverLimit
 from klondike_server.live.sitting import Sitting
 from klondike_server.service import Service
-from klondike_server.sockets.link import Link
+from klondike_server.sockets.link import Link, Receiver
 from klondike_server.sockets.visitor import Requeue, Visitor
-from klondike_server.weakly import Weakly
 
 MAX_BACKLOG = 512
 MAX_BACKLOG_KB = 256
@@ -35,9 +34,8 @@ _CLAIMS = (requests.Join, requests.Rematch, requests.Queue)
 logger = logging.getLogger(__name__)
 
 
-class Connection:
+class Connection(Receiver):
     __slots__ = (
-        "__weakref__",
         "_backlog",
         "_backlog_kb",
         "_excess",
@@ -56,7 +54,7 @@ class Connection:
         self._service = service
         self._link = link
         self._nesting = service.limits.nesting
-        self._visitor = Visitor(service, link, Weakly(self, Connection._requeue))
+        self._visitor = Visitor(service, link, self._requeue)
         self._viewers = self._visitor.viewers
         # A list, because an empty deque takes 600 bytes and most backlogs are empty.
         self._backlog: list[Request | Refusal] = []

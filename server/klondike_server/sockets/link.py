@@ -6,30 +6,26 @@ backpressure itself.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
-from http import HTTPStatus
-from typing import Any, Protocol, cast
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, cast
 
 from uvicorn.server import ServerState
-from websockets.exceptions import NegotiationError
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
-from websockets.http11 import Request, Response
+from websockets.http11 import Request
 from websockets.protocol import Protocol as Parser
 from websockets.protocol import Side, State
 from websockets.server import ServerProtocol
-from websockets.typing import Subprotocol
 
 from klondike_engine.protocol.codec import ENCODINGS, JSON
 from klondike_engine.protocol.updates import Update
-from klondike_engine.race.refusal import Refusal
 from klondike_server.counters import counted
-from klondike_server.limits.limiter import OverLimit
-from klondike_server.live.viewer import Broadcast
+from klondike_server.live.viewer import Broadcast, Outlet
+from klondike_server.sockets import handshake
 from klondike_server.sockets.door import Door
 from klondike_server.sockets.framing import FRAMERS, SHORT_SIZES, TEXT, least_size
 from klondike_server.sockets.outbox import Outbox
 
-PATH = "/ws"
 CONGESTED_BYTES = 128 * 1024
 """With more than this unsent, updates are skipped and nothing more is read."""
 MAX_UNSENT_BYTES = 8 * 1024 * 1024
@@ -42,20 +38,28 @@ MAX_SCRAPS = 1000
 _FIRST_OF_MESSAGE = (Opcode.TEXT, Opcode.BINARY)
 
 
-class Receiver(Protocol):
+class Receiver(ABC):
+    __slots__ = ()
+
+    @abstractmethod
     def received(self, frame: bytes | str, last: bool) -> None:
         """``last`` if it is known that nothing else has arrived."""
 
+    @abstractmethod
     def proceed(self) -> None:
         """That was all that had arrived."""
 
+    @abstractmethod
     def drained(self) -> None:
         """The link is no longer congested."""
 
+    @abstractmethod
     def lost(self) -> None: ...
 
 
-class Link(asyncio.Protocol):
+class Link(Outlet):
+    """It has the methods of ``asyncio.Protocol``, from which compiled code cannot inherit."""
+
     __slots__ = (
         "_accept",
         "_answering",
@@ -78,7 +82,6 @@ class Link(asyncio.Protocol):
         "_unparsed",
         "_unsent",
         "address",
-        "congested",
         "encoding",
     )
 
@@ -91,16 +94,16 @@ class Link(asyncio.Protocol):
         server_state: ServerState,
         **_: object,
     ) -> None:
+        super().__init__()
         self.address = ""
         """What its limits are counted against."""
         self.encoding = JSON
         self._frame = FRAMERS[JSON]
-        self.congested = False
         self._accept = accept
         self._door = door
         self._outbox = outbox
         self._connections = cast("set[Any]", server_state.connections)
-        self._protocol: Parser | None = ServerProtocol(select_subprotocol=_choose)
+        self._protocol: Parser | None = handshake.new_protocol()
         """None while it is open and between messages, when a new one would know as much."""
         self._unparsed = 0
         """No fewer than the bytes that the protocol holds of a frame that is not yet whole."""
@@ -193,6 +196,9 @@ class Link(asyncio.Protocol):
         if self._receiver is not None:
             self._receiver.proceed()
 
+    def eof_received(self) -> None:
+        """The transport closes itself."""
+
     def pause_writing(self) -> None:
         self.congested = True
         self._regulate()
@@ -222,17 +228,8 @@ class Link(asyncio.Protocol):
 
     def _handshake(self, protocol: ServerProtocol, request: Request) -> None:
         self._unparsed = 0  # uvicorn hands over the request and nothing after it.
-        if request.path.partition("?")[0] == PATH:
-            response = protocol.accept(request)
-        else:
-            response = protocol.reject(HTTPStatus.NOT_FOUND, f"The WebSocket is at {PATH}.\n")
-        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            peer = self._transport.get_extra_info("peername")
-            try:
-                self.address = self._door.admit(peer[0] if peer else "", request.headers)
-            except Refusal as refusal:
-                response = _turn_away(protocol, refusal)
-        protocol.send_response(response)
+        peer = self._transport.get_extra_info("peername")
+        self.address = handshake.answer(protocol, request, self._door, peer[0] if peer else "")
         self._send_protocol_data()
         if self._open:
             self.encoding = ENCODINGS.get(protocol.subprotocol or "", JSON)
@@ -305,19 +302,3 @@ class Link(asyncio.Protocol):
         if self._silent_periods == 2 and self._open:
             self._parser().send_ping(b"")
             self._send_protocol_data()
-
-
-def _turn_away(protocol: ServerProtocol, refusal: Refusal) -> Response:
-    wait = refusal.retry_after if isinstance(refusal, OverLimit) else None
-    status = HTTPStatus.FORBIDDEN if wait is None else HTTPStatus.TOO_MANY_REQUESTS
-    response = protocol.reject(status, f"{refusal.message}\n")
-    if wait is not None:
-        response.headers["Retry-After"] = str(wait)
-    return response
-
-
-def _choose(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    known = next((name for name in offered if name in ENCODINGS), None)
-    if offered and known is None:
-        raise NegotiationError(f"offer the subprotocol {' or '.join(ENCODINGS)}")
-    return known

@@ -124,6 +124,7 @@ class Visitor:
 
     async def depart(self) -> None:
         """The socket has closed."""
+        del self._requeue  # It leads back to the connection, and the cycle would outlast them both.
         if self._impatience is not None:
             self._impatience.cancel()
         if self.player is not None:

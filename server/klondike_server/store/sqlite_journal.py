@@ -104,7 +104,7 @@ class Journal:
 
     def rows(self) -> Iterator[_Row]:
         """In the order of ``entries``."""
-        return chain.from_iterable(self._tails[log].rows() for log in sorted(self._tails))
+        return chain.from_iterable([self._tails[log].rows() for log in sorted(self._tails)])
 
     def append(self, appends: Sequence[Append], now: int) -> dict[int, Reason]:
         """Gives those that are refused, by their place."""
