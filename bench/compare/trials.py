@@ -4,12 +4,14 @@ import asyncio
 import random
 from argparse import Namespace
 from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
+from itertools import repeat
 from statistics import mean
 
 from msgspec import Struct
 
 from compare.colyseus import Rooms
-from compare.servers import Server
+from compare.servers import Server, serving
 from klondike_client.loadtest.crowd import Crowd
 from klondike_client.loadtest.figures import Figures
 from klondike_client.loadtest.races import Races
@@ -18,7 +20,8 @@ PLAYERS = 1000
 STEPS = 1000, 3000, 6000, 10_000
 BIG_RACE = 500
 STORED_RACES = 200
-_HISTORY_PLAYERS, _HISTORY_RATE, _HISTORY_MOVES = 200, 5, 70
+_HISTORY_PLAYERS, _HISTORY_RATE, _HISTORY_MOVES = 200, 5, 100
+_WARM_SECONDS = 1
 _HOPELESS_MS = 2000
 _FORGET_SECONDS = 60
 
@@ -83,62 +86,76 @@ class Trial:
             await self._check(crowd)
 
     async def history(self) -> None:
-        """The same players, once the store has ten times the races and their games the moves."""
+        """A second server has ten times the races stored, and its games ten times the moves.
+
+        They are timed in turns, since the machine's speed drifts by more than they differ.
+        """
         if self._server.name == "colyseus":
             return
-        with self._server.crowd() as crowd:
-            await crowd.seat(self._scaled(_HISTORY_PLAYERS), 2)
-            await self._store_races(STORED_RACES)
-            await crowd.advance(lambda: _HISTORY_MOVES)
-            await self._time(crowd, "history", STORED_RACES, _HISTORY_RATE)
-            goal = round(10 * (_HISTORY_MOVES + _moves_so_far(crowd)) / 2)
-            await self._store_races(9 * STORED_RACES)
-            await crowd.advance(lambda: goal)
-            await self._time(crowd, "history", 10 * STORED_RACES, _HISTORY_RATE)
-            await self._check(crowd)
+        turns = 2 * self._options.repeats
+        halfway = round(turns * (_WARM_SECONDS + self._options.seconds) * _HISTORY_RATE / 2)
+        with ExitStack() as stack:
+            second = stack.enter_context(serving(self._server.name, self._options))
+            sides = []
+            for server, times in (self._server, 1), (second, 10):
+                crowd = stack.enter_context(server.crowd())
+                await crowd.seat(self._scaled(_HISTORY_PLAYERS), 2)
+                await self._store_races(server, times * STORED_RACES)
+                moves = times * max(_HISTORY_MOVES, halfway) - halfway
+                await crowd.advance(repeat(moves).__next__)
+                sides.append((server, crowd, times * STORED_RACES))
+            for server, crowd, races in sides * turns:
+                await _warm_up(server, crowd, _HISTORY_RATE)
+                await self._time_once(server, crowd, "history", races, _HISTORY_RATE)
+            for _, crowd, _ in sides:
+                await self._check(crowd)
 
     def named(self, row: str) -> Coroutine[None, None, None]:
         load: Callable[[], Coroutine[None, None, None]] = getattr(self, row.replace("-", "_"))
         return load()
 
-    async def _store_races(self, races: int) -> None:
+    async def _store_races(self, server: Server, races: int) -> None:
         """Until they have left memory: moves gather for longer between commits while they stay."""
-        before = self._server.races_in_memory()
-        with self._server.crowd() as crowd:
+        before = server.races_in_memory()
+        with server.crowd() as crowd:
             await crowd.seat(self._scaled(2 * races), 2)
             await crowd.advance(lambda: 10)
             await self._check(crowd)
         for _ in range(_FORGET_SECONDS):
-            if self._server.races_in_memory() <= before:
+            if server.races_in_memory() <= before:
                 return
             await asyncio.sleep(1)
         raise TimeoutError(f"ended races were still in memory after {_FORGET_SECONDS} s")
 
     async def _time(self, crowd: Crowd, load: str, size: int, rate: float | None) -> None:
-        server = self._server
-        await server.quiet()
-        await crowd.play(rate, 1)
+        await _warm_up(self._server, crowd, rate)
         for _ in range(self._options.repeats):
-            own, redis = server.use()
-            figures = await crowd.play(rate, self._options.seconds)
-            own_after, redis_after = server.use()
-            if crowd.failure:
-                raise crowd.failure
-            self._keep(
-                Run(
-                    server.name,
-                    load,
-                    size,
-                    figures,
-                    cpu=own_after.cpu - own.cpu + redis_after.cpu - redis.cpu,
-                    redis_cpu=redis_after.cpu - redis.cpu,
-                    resident=own_after.resident + redis_after.resident,
-                    redis_resident=redis_after.resident,
-                    moves_so_far=_moves_so_far(crowd),
-                )
-            )
+            figures = await self._time_once(self._server, crowd, load, size, rate)
             if rate and (figures.progress_p50_ms or 0) > _HOPELESS_MS:
                 break
+
+    async def _time_once(
+        self, server: Server, crowd: Crowd, load: str, size: int, rate: float | None
+    ) -> Figures:
+        own, redis = server.use()
+        figures = await crowd.play(rate, self._options.seconds)
+        own_after, redis_after = server.use()
+        if crowd.failure:
+            raise crowd.failure
+        self._keep(
+            Run(
+                server.name,
+                load,
+                size,
+                figures,
+                cpu=own_after.cpu - own.cpu + redis_after.cpu - redis.cpu,
+                redis_cpu=redis_after.cpu - redis.cpu,
+                resident=own_after.resident + redis_after.resident,
+                redis_resident=redis_after.resident,
+                moves_so_far=_moves_so_far(crowd),
+            )
+        )
+        return figures
 
     async def _check(self, crowd: Races | Rooms) -> None:
         if crowd.failure:
@@ -149,6 +166,11 @@ class Trial:
 
     def _scaled(self, crowd: int) -> int:
         return 2 * max(round(crowd * float(self._options.scale) / 2), 1)
+
+
+async def _warm_up(server: Server, crowd: Crowd, rate: float | None) -> None:
+    await server.quiet()
+    await crowd.play(rate, _WARM_SECONDS)
 
 
 def _moves_so_far(crowd: Crowd) -> float:
