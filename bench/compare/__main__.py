@@ -12,11 +12,16 @@ ROWS = {
     "cpu": "CPU a move in 500 two-player races, paced and saturated",
     "players": "players on one process, memory, and CPU at ten times the players",
     "spectators": "spectators of one race, and CPU for each frame",
+    "frames": "CPU for each spectator's frame, alone",
     "big-race": "one race of 500",
     "history": "CPU a move at ten times the history",
 }
-EVERY_ROW = ["cpu", "players", "spectators", "cpu", "big-race", "history", "cpu"]
-"""A shared machine's speed drifts by more than the gap in CPU a move, so that is taken thrice."""
+EVERY_ROW = [
+    *("cpu", "frames", "players"),
+    *("cpu", "spectators", "big-race", "history"),
+    *("cpu", "frames"),
+]
+"""A shared machine's speed drifts by more than the servers differ, so CPU is taken thrice."""
 SERVERS = ["colyseus", "sqlite", "redis"]
 _EXAMPLES = """
 examples:

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from argparse import Namespace
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack
 from itertools import repeat
 from statistics import mean
@@ -67,10 +67,13 @@ class Trial:
                 await self._time(crowd, "players", step, 1)
             await self._check(crowd)
 
-    async def spectators(self) -> None:
+    async def frames(self) -> None:
+        await self.spectators(STEPS[1:2])
+
+    async def spectators(self, steps: Sequence[int] = STEPS[1:]) -> None:
         with self._server.crowd() as crowd:
             await crowd.seat(2, 2)
-            for step in STEPS[1:]:
+            for step in steps:
                 more = self._scaled(step) - len(crowd.tables[0].spectators)
                 await crowd.watch(more, crowd.tables)
                 # Often enough that each of the ten frames a second has something to say.
