@@ -30,8 +30,9 @@ _CARDS: Final[dict[str, int]] = {card: number for number, card in enumerate(DECK
 _ALONE: Final[list[tuple[str, ...]]] = [(card,) for card in DECK]
 """A server keeps every move of a race in memory, so equal parts are shared."""
 _TARGETS: Final = {">F": _FOUNDATIONS} | {f">T{pile}": pile for pile in range(1, _FOUNDATIONS)}
-_POSITION: Final = Struct("63sBBBqq")
-"""The piles (52 cards and 11 bytes between), then the counts that ``_remember`` lists."""
+_STEP: Final = Struct("BBB?Bb")
+"""What undoing a move needs: its source, target and number of cards (0 for a draw), whether it
+turned one up, how many were drawn before it, and its points."""
 
 
 def _pack(cards: tuple[str, ...] | list[str]) -> bytes:
@@ -82,15 +83,11 @@ class Referee:
 
     def __init__(self, deal: Deal, rules: Rules) -> None:
         self._deal, self._rules = deal, _shared_rules(rules)
-        columns = [bytes([FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
-        self._piles = _BETWEEN.join([_pack(deal.stock), *columns, b"", b"", b"", b""])
-        self._drawn: int = rules.draw if rules.open_waste else 0
-        self._recycles = 0
-        self.foundation = 0
-        self.face_down = self._piles.count(FACE_DOWN)
-        self.score: int = self._rules.points.start
+        self._piles = b""
+        self._drawn = self._recycles = self.foundation = self.face_down = self.score = 0
+        self._lay_out()
         self._past = bytearray()
-        """The position before each move that can be undone."""
+        """A step for each move that can be undone. The talon that one reshuffled comes first."""
         # Undoing a move takes back none of these.
         self._unseen: int = len(deal.stock) - self._drawn
         """How many cards at the end of the talon the player cannot know."""
@@ -116,25 +113,34 @@ class Referee:
             )
         return self._stuck
 
-    def _remember(self) -> None:
+    def _lay_out(self) -> None:
+        deal, rules = self._deal, self._rules
+        columns = [bytes([FACE_DOWN] * (len(c) - 1)) + _pack(c[-1:]) for c in deal.tableau]
+        self._piles = _BETWEEN.join([_pack(deal.stock), *columns, b"", b"", b"", b""])
+        self._drawn = rules.draw if rules.given.open_waste else 0
+        self._recycles = self.foundation = 0
+        self.face_down = self._piles.count(FACE_DOWN)
+        self.score = rules.points.start
+
+    def _remember(self, source: int, target: int, cards: int, turned: bool, points: int) -> None:
+        """To be called before ``_drawn`` changes."""
         if self._rules.undo:
-            self._past += _POSITION.pack(
-                self._piles,
-                self._drawn,
-                self.foundation,
-                self.face_down,
-                self._recycles,
-                self.score,
-            )
+            self._past += _STEP.pack(source, target, cards, turned, self._drawn, points)
+
+    def _recall(self, size: int) -> bytes:
+        last = bytes(self._past[-size:])
+        del self._past[-size:]
+        return last
 
     def _go_back(self, *, to_start: bool) -> tuple[str, ...] | None:
         if not self._past:
             return () if to_start and self._rules.undo else None
-        start, recycles = 0 if to_start else len(self._past) - _POSITION.size, self._recycles
-        self._piles, self._drawn, self.foundation, self.face_down, self._recycles, self.score = (
-            _POSITION.unpack_from(self._past, start)
-        )
-        del self._past[start:]
+        recycles = self._recycles
+        if to_start:
+            self._past.clear()
+            self._lay_out()
+        else:
+            self._undo()
         if self._recycles != recycles:
             self._unseen = 0  # That pass was seen to its end.
         # An earlier position leads to this one, and so to whatever way on this one has.
@@ -142,18 +148,34 @@ class Referee:
             self._stuck = None
         return ()
 
+    def _undo(self) -> None:
+        source, target, cards, turned, drawn, points = _STEP.unpack(self._recall(_STEP.size))
+        piles = self._piles.split(_BETWEEN)
+        if cards:
+            pile = piles[source][:-1] + bytes([FACE_DOWN]) if turned else piles[source]
+            start = drawn - 1 if source == _TALON else len(pile)
+            piles[source] = pile[:start] + piles[target][-cards:] + pile[start:]
+            piles[target] = piles[target][:-cards]
+            self.foundation += (source >= _FOUNDATIONS) - (target >= _FOUNDATIONS)
+            self.face_down += turned
+        elif not self._drawn:
+            self._recycles -= 1
+            if self._rules.reshuffle and drawn > 1:
+                piles[_TALON] = self._recall(drawn)
+        self._piles, self._drawn, self.score = _BETWEEN.join(piles), drawn, self.score - points
+
     def _draw(self) -> tuple[str, ...] | None:
         rules, piles, start = self._rules, self._piles, self._drawn
         size, draw = piles.index(_BETWEEN), rules.draw
         if start == size and (not size or 0 < rules.passes <= self._recycles + 1):
             return None
-        self._remember()
         # Once every card is known, single draws without a limit go round in a circle.
         if self._unseen or draw > 1 or rules.passes or rules.reshuffle:
             self._stuck = None
         if start == size:
             self._recycle(size)
             return ()
+        self._remember(_TALON, _TALON, 0, False, 0)
         self._drawn = min(start + draw, size)
         self._unseen = min(self._unseen, size - self._drawn)
         if draw == 1:
@@ -161,13 +183,17 @@ class Referee:
         return tuple([DECK[card] for card in piles[start : self._drawn]])
 
     def _recycle(self, size: int) -> None:
-        self._drawn = 0
         self._recycles += 1
-        self.score += recycle_points(self._rules.given, self._recycles)
         if self._rules.reshuffle and size > 1:
+            if self._rules.undo:
+                self._past += self._piles[:size]
             waste = [DECK[card] for card in self._piles[:size]]
             stock = reshuffled(self._deal.seed_or_zero, self._recycles + 1, waste)
             self._piles, self._unseen = _pack(stock) + self._piles[size:], size
+        points = recycle_points(self._rules.given, self._recycles)
+        self._remember(_TALON, _TALON, 0, False, points)
+        self._drawn = 0
+        self.score += points
 
     def _move_cards(self, card: int, target: int) -> tuple[str, ...] | None:
         # The stock is not looked at, or the time taken would tell whether a card lies there.
@@ -184,8 +210,7 @@ class Referee:
         if not self._may_arrive(piles, card, stop - start, target):
             return None
 
-        self._remember()
-        self._stuck = None
+        score, self._stuck = self.score, None
         piles[source], piles[target] = pile[:start] + pile[stop:], piles[target] + pile[start:stop]
         self._count_move(source, target)
         shown: tuple[str, ...] = ()
@@ -194,6 +219,9 @@ class Referee:
             piles[source], shown = pile[: start - 1] + bytes([turned]), _ALONE[turned]
             self.face_down -= 1
             self.score += self._rules.points.card_turned
+        self._remember(source, target, stop - start, bool(shown), self.score - score)
+        if source == _TALON:
+            self._drawn -= 1
         self._piles = _BETWEEN.join(piles)
         return shown
 
@@ -217,8 +245,6 @@ class Referee:
         return pile[-1] % 13 == rank + 1 and _is_red(pile[-1]) != _is_red(card)
 
     def _count_move(self, source: int, target: int) -> None:
-        if source == _TALON:
-            self._drawn -= 1
         if target >= _FOUNDATIONS:
             self.foundation += 1
             self._best = max(self._best, self.foundation)

@@ -112,6 +112,28 @@ def test_a_reshuffle_that_is_undone_leaves_the_pass_before_it_known():
     assert min(verdicts[0], verdicts[1]) > 500
 
 
+def test_undoing_a_whole_game_passes_back_through_every_position():
+    def position():
+        counts = referee.foundation, referee.face_down, referee.score
+        return referee._piles, referee._drawn, referee._recycles, counts
+
+    undone = Counter()
+    for game, chance in seeded_games(300, seed=7):
+        if not game.rules.undo:
+            continue
+        referee, passed = Referee(game.deal, game.rules), []
+        for move in wander(game, chance, 150, undo=0):
+            passed.append(position())
+            play_on_both(game, referee, move)
+        undone["reshuffles"] += game.view.recycles * game.rules.reshuffle
+        undone["cards turned"] += 21 - referee.face_down
+        undone["cards home"] += referee.foundation
+        for before in reversed(passed):
+            assert (referee.play("U"), position()) == ((), before), (game.deal, game.rules)
+        assert referee.play("U") is None
+    assert min(undone.values()) > 100, undone
+
+
 @pytest.mark.parametrize("undo", [True, False])
 @pytest.mark.parametrize("played", [0, 1])
 @pytest.mark.parametrize("move", ["U", "R"])
