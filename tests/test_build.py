@@ -80,6 +80,7 @@ sys.exit(status)
 REPEATED_COMPILED = [
     "engine/race/test_race.py",
     "engine/race/test_seat.py",
+    "engine/race/test_seat_log.py",
     "fuzz/test_parsers.py",
     "server/expiry/test_freeing.py",
     "server/limits/test_limiter.py",

@@ -1,6 +1,6 @@
 """What an ended race adds to its players' careers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
 from klondike_engine.community.careers import Form, Raced
 from klondike_engine.community.pace import is_superhuman
@@ -22,7 +22,7 @@ def is_rated(race: Race, bots: Collection[str]) -> bool:
 
 def settle(
     race: Race,
-    seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
+    seats: Mapping[str, Iterable[tuple[int, SeatEvent]]],
     forms: Mapping[str, Form],
     bots: Collection[str],
     day: int | None,

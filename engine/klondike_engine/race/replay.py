@@ -1,6 +1,6 @@
 """The replay: everything needed to repeat and check a race, with no server."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -67,7 +67,7 @@ def build_replay(
     race: Race,
     deal: Deal,
     origin: str,
-    seats: Mapping[str, Sequence[tuple[int, SeatEvent]]],
+    seats: Mapping[str, Iterable[tuple[int, SeatEvent]]],
     profiles: Mapping[str, Profile],
 ) -> Replay:
     check_released(race)

@@ -12,6 +12,7 @@ from klondike_engine.game.scoring import POINTS
 from klondike_engine.race.kernel import Referee
 from klondike_engine.race.refusal import Refusal
 from klondike_engine.race.seat_events import Moved, Retired, SeatEvent, Status, Taken, ending
+from klondike_engine.race.seat_log import Events
 
 FACE_DOWN_AT_START: Final = 21
 _ALL_HOME: Final = len(DECK)
@@ -88,7 +89,7 @@ class Seat:
         self._referee = Referee(deal, rules)
         self._game: Game | None = None
         self._followed = 0
-        self.history: list[Moved] = []
+        self.history: Events[Moved] = Events()
         self.status: Status = "playing"
         for event in log:
             if isinstance(event, Moved):
@@ -102,8 +103,8 @@ class Seat:
         """To be read, never played on. It catches up with the moves each time it is asked for."""
         if self._game is None:
             self._game = Game(self._deal, self._rules)
-        for moved in self.history[self._followed :]:
-            self._game.play(moved.move)
+        while self._followed < len(self.history):
+            self._game.play(self.history[self._followed].move)
             self._followed += 1
         return self._game
 
@@ -113,8 +114,8 @@ class Seat:
 
     def repeat(self, seq: int, move: str) -> Moved | None:
         """The accepted move that this one is a resend of, if any."""
-        if 1 <= seq <= len(self.history) and self.history[seq - 1].move == move:
-            return self.history[seq - 1]
+        if 1 <= seq <= len(self.history) and (moved := self.history[seq - 1]).move == move:
+            return moved
         return None
 
     def move(self, seq: int, move: str) -> list[SeatEvent]:

@@ -83,7 +83,7 @@ class RaceExpiry:
         if _awaits_settling(race):
             return self._store.confirmed_now
         await logs.read(race.players)
-        seats = {player: logs.seats[player] for player in race.players}
+        seats = {player: list(logs.seats[player]) for player in race.players}
         slices = pack_race(logs.events, await logs.deal(), seats)
         # On no channel: a process that has the race in memory has the very same race.
         write = Write(

@@ -30,8 +30,8 @@ class FollowedBoard:
     def advance(self) -> Played:
         """Catch up with the feed."""
         feed, seq = self._feed, len(self._history) + 1
-        version = feed.tallies[self._player].version
-        entries = feed.logs.seats.get(self._player, [])[self._version : version]
+        log, version = feed.logs.seats.get(self._player), feed.tallies[self._player].version
+        entries = log.between(self._version, version) if log else []
         fresh = [event for _, event in entries if isinstance(event, Moved)]
         for moved in fresh:
             self._view.play(moved.move, moved.shown)

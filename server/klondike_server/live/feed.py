@@ -12,7 +12,7 @@ from klondike_engine.protocol.updates import Graph, Progress, RaceUpdate, Result
 from klondike_engine.race import events
 from klondike_engine.race.ranking import elapsed
 from klondike_engine.race.seat import Tally
-from klondike_engine.race.seat_events import Dropped, Moved, Taken, ending
+from klondike_engine.race.seat_events import Dropped, Taken, ending
 from klondike_engine.race.state import Race
 from klondike_server.live import frames
 from klondike_server.live.boards import Boards
@@ -132,11 +132,9 @@ class Feed:
     def graph(self) -> Graph:
         points: dict[str, list[tuple[int, int]]] = {}
         for player in self.race.players:
-            points[player], count = [], 0
-            for at, event in self.logs.seats.get(player, [])[: self.tallies[player].version]:
-                if self.race.started and isinstance(event, Moved) and event.foundation != count:
-                    count = event.foundation
-                    points[player].append((elapsed(at, self.race.starts_at or 0), count))
+            log = self.logs.seats.get(player)
+            climb = log.climb(self.tallies[player].version) if log and self.race.started else []
+            points[player] = [(elapsed(at, self.race.starts_at or 0), count) for at, count in climb]
         return Graph(self.race.id, points)
 
     def log_grew(self, player: str | None) -> None:

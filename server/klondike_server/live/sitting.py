@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from klondike_engine import View
 from klondike_engine.protocol.codec import pack_quickly
@@ -68,7 +68,7 @@ class Sitting(Viewer):
         # Each move needs these, so they are looked up once.
         self._store, self._race = room.store, room.race
         self._tally = room.live.tallies[player]
-        self._entries = room.logs.seats.setdefault(player, [])
+        self._entries = room.logs.seat(player)
         self.leaving = False
         """Its connection has asked to give up the seat, and need not be told that it has."""
         self._seat: Seat | None = None
@@ -117,14 +117,14 @@ class Sitting(Viewer):
         if not self._race.open or seq > self._most_moves:
             return False
         try:
-            seat.move(seq, request.move)
+            moved = cast("Moved", seat.move(seq, request.move)[0])
         except Refusal:
             return False
         if seat.status != "playing":
             self._seat = None
             return False
         # The answer is made now, while the game is in the processor's cache.
-        moved, race, version = seat.history[-1], self._race.id, tally.version
+        race, version = self._race.id, tally.version
         self._storing, ack = True, Ack(race, seq, moved.shown, seat.stuck)
         append = Append(race, self._log, version, pack_quickly(moved))
         self._in_flight = moved, ack, version, then
@@ -146,7 +146,7 @@ class Sitting(Viewer):
                 self._send_first_board()
             if len(self._entries) != version:
                 return None  # A read has brought it already.
-            self._entries.append((at, moved))
+            self._entries.append(at, moved)
             self._tally.apply(moved, at)
             return self.feed.moved(self.player)
         finally:
@@ -273,8 +273,7 @@ class Sitting(Viewer):
         # A tournament may stop the seat of a player who has left it.
         stopped = self._tally.status == "stopped"
         if self._seat is None or (stopped and self._seat.status == "playing"):
-            log = [event for _, event in self._entries]
-            self._seat = Seat(self.room.deal, self._race.settings.rules, log)
+            self._seat = Seat(self.room.deal, self._race.settings.rules, self._entries.events)
         return self._seat
 
     def _send_first_board(self) -> None:
@@ -289,6 +288,6 @@ class Sitting(Viewer):
         view = seat.game.view if seat.history else View(start, race.settings.rules)
         self.outlet.send(
             frames.board(
-                race, self.player, start, view, seat.history, seat.status, stuck=seat.stuck
+                race, self.player, start, view, list(seat.history), seat.status, stuck=seat.stuck
             )
         )

@@ -9,7 +9,8 @@ from klondike_engine.race.events import Ended, RaceEvent
 from klondike_engine.race.placing import Placing
 from klondike_engine.race.profile import Profile, told_apart
 from klondike_engine.race.refusal import Refusal
-from klondike_engine.race.seat_events import SeatEvent, ending, moves_of
+from klondike_engine.race.seat_events import ending, moves_of
+from klondike_engine.race.seat_log import SeatLog
 from klondike_engine.race.state import Race
 from klondike_server import keys, stored
 from klondike_server.players import Players
@@ -39,7 +40,7 @@ class RaceLogs:
             raise unknown_race()
         self.id = race
         self.events: list[tuple[int, RaceEvent]] = []
-        self.seats: dict[str, list[tuple[int, SeatEvent]]] = {}
+        self.seats: dict[str, SeatLog] = {}
         self.profiles: dict[str, Profile] = {}
         self.grown: Callable[[str | None], None] = lambda player: None
         """Told whose seat's log has grown; None for the race's own."""
@@ -61,6 +62,12 @@ class RaceLogs:
     @property
     def named(self) -> bool:
         return self.race.players.keys() <= self.profiles.keys()
+
+    def seat(self, player: str) -> SeatLog:
+        """As much of that seat's log as is known here, kept current."""
+        if player not in self.seats:
+            self.seats[player] = SeatLog()
+        return self.seats[player]
 
     def shown_profiles(self, race: Race) -> dict[str, Profile]:
         """``race`` is this one, or a delayed fold of it."""
@@ -143,11 +150,11 @@ class RaceLogs:
         if not log.startswith(self._seat_prefix):
             return log != self._packed_log or self._absorb_packed(version, entries)
         player = log[len(self._seat_prefix) :]
-        known = self.seats.setdefault(player, [])
+        known = self.seat(player)
         if version > len(known):
             return False
         if fresh := entries[len(known) - version :]:
-            known += [stored.seat_entry(at, content) for at, content in fresh]
+            known.extend([stored.seat_entry(at, content) for at, content in fresh])
             self.grown(player)
         return True
 
@@ -168,7 +175,7 @@ class RaceLogs:
 
     def _has(self, placing: Placing) -> bool:
         """Whether the whole of the game that was placed is known here."""
-        log = self.seats.get(placing.id, ())
+        log = list(self.seats.get(placing.id, ()))
         over = placing.status == "cut_off" or any(ending(event) for _, event in log)
         return over and len(moves_of(log)) >= placing.moves
 
@@ -192,9 +199,9 @@ class RaceLogs:
 
     def _unpack_seats(self, packed: PackedRace) -> None:
         for player, log in packed.seats.items():
-            known = self.seats.setdefault(player, [])
+            known = self.seat(player)
             if fresh := log[len(known) :]:
-                known += fresh
+                known.extend(fresh)
                 self.grown(player)
 
     def _extend(self, fresh: list[tuple[int, RaceEvent]]) -> None:

@@ -18,7 +18,7 @@ from klondike_engine.race.seat_events import Dropped, Moved, Retired, SeatEvent,
 from klondike_server import stored
 from klondike_server.races.deals import StoredDeal
 
-SeatLog: TypeAlias = list[tuple[int, SeatEvent]]
+SeatEntries: TypeAlias = list[tuple[int, SeatEvent]]
 
 SLICE_MARK = b"\xc1"
 """MessagePack never uses this byte, so it tells a slice from an event appended later."""
@@ -50,7 +50,7 @@ _NAMED: dict[str, SeatEvent] = {
 
 
 def pack_race(
-    events: Sequence[tuple[int, RaceEvent]], deal: StoredDeal, seats: Mapping[str, SeatLog]
+    events: Sequence[tuple[int, RaceEvent]], deal: StoredDeal, seats: Mapping[str, SeatEntries]
 ) -> list[bytes]:
     """The entries that a compacted race's log begins with."""
     layout = ["".join(pile) for pile in (*deal.tableau, deal.stock)]
@@ -83,7 +83,7 @@ class PackedRace:
         return StoredDeal(tuple(tableau), stock, seed, origin)
 
     @cached_property
-    def seats(self) -> dict[str, SeatLog]:
+    def seats(self) -> dict[str, SeatEntries]:
         bytes_ = zip(_inflate(self._high_bytes), self._low_bytes, strict=True)
         steps = (high << 8 | low for high, low in bytes_)
         return {
@@ -92,7 +92,7 @@ class PackedRace:
         }
 
 
-def _rows(log: SeatLog) -> list[object]:
+def _rows(log: SeatEntries) -> list[object]:
     """A move's counts are given as changes, which nearly always follow from the move."""
     rows: list[object] = []
     last = Moved("", (), 0, 0, 0)

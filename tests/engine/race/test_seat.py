@@ -54,7 +54,7 @@ def test_a_refused_move_changes_nothing():
     for seq, move in [(2, "D"), (1, "U"), (1, "d")]:
         with pytest.raises(Refusal):
             seat.move(seq, move)
-    assert (seat.game.board(), seat.history) == (before, [])
+    assert (seat.game.board(), list(seat.history)) == (before, [])
 
 
 def test_the_verdict_that_a_seat_keeps_is_the_one_a_fresh_search_gives():

@@ -171,7 +171,7 @@ async def test_a_compaction_between_reading_a_race_and_its_seats_loses_no_move(s
     whole = await RaceLogs.load(site.service.store, site.service.players, race, seats=True)
     await compact(site, race)
     await logs._read_seats([north["id"]])
-    assert logs.seats[north["id"]][1:] == whole.seats[north["id"]][1:]
+    assert list(logs.seats[north["id"]])[1:] == list(whole.seats[north["id"]])[1:]
 
 
 async def test_a_delayed_audience_is_still_held_back_and_then_sees_the_end(site):
