@@ -13,6 +13,7 @@ from klondike_server.sockets.connection import Connection
 from klondike_server.sockets.door import Door
 from klondike_server.sockets.link import Link
 from klondike_server.sockets.outbox import Outbox
+from klondike_server.sockets.rounds import Rounds
 from klondike_server.web.app import build_app
 from klondike_server.web.wire import HttpWire
 
@@ -22,10 +23,11 @@ BACKLOG = 4096
 class Server(uvicorn.Server):
     def __init__(self, service: Service, on_ready: Callable[[], None]) -> None:
         door = Door(service.limiter, service.address)
+        link = partial(Link, accept=self._accept, door=door, outbox=Outbox(), rounds=Rounds())
         config = uvicorn.Config(
             build_app(service),
             http=cast("Any", partial(HttpWire, limiter=service.limiter)),
-            ws=cast("Any", partial(Link, accept=self._accept, door=door, outbox=Outbox())),
+            ws=cast("Any", link),
             lifespan="off",
             log_config=None,
             access_log=False,

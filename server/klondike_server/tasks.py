@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from weakref import ref
 
 logger = logging.getLogger(__name__)
 
@@ -61,3 +62,21 @@ class Chore:
                 await work()
         finally:
             self._running = False
+
+
+class PassingLock:
+    """Gives a lock that lasts only while it is held or awaited.
+
+    An ``asyncio.Lock`` that has once been waited for keeps a queue of 760 bytes.
+    """
+
+    __slots__ = ("_lock",)
+
+    def __init__(self) -> None:
+        self._lock: ref[asyncio.Lock] | None = None
+
+    def __call__(self) -> asyncio.Lock:
+        if self._lock is None or (lock := self._lock()) is None:
+            lock = asyncio.Lock()
+            self._lock = ref(lock)
+        return lock

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Opcode
 
 from klondike_server.limits import Limits
-from klondike_server.sockets import followed, link
+from klondike_server.sockets import followed, rounds
 from tests.support.deals import QUICK_WIN
 from tests.support.wire import started
 
@@ -132,7 +132,7 @@ async def test_the_closing_handshake_is_answered(site):
 
 
 async def test_a_silent_peer_is_pinged_and_kept_only_if_it_answers(site, monkeypatch):
-    monkeypatch.setattr(link, "PING_SECONDS", 0.4)
+    monkeypatch.setattr(rounds, "PERIOD_SECONDS", 0.4)
     race, dead, alive = await started(site, site)
     pings, process = [], alive.socket.process_event
     alive.socket.process_event = lambda frame: (pings.append(frame.opcode), process(frame))

@@ -1,6 +1,7 @@
 """What the service's own failures must not cost a player: time, a seat, or a place in the queue."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -82,23 +83,29 @@ async def test_so_is_one_that_its_own_late_request_puts_out_of_the_queue(far_apa
     assert (await live.until("error"))["code"] == ("unavailable" if own else "queue_taken")
 
 
+def intercept(room, **instead):
+    """Its store's news goes to these in place of the room's own methods."""
+    own = {"appended": room.appended, "noticed": room.noticed, "missed": room.missed}
+    room.store._listeners[room.channel] = SimpleNamespace(**own | instead)
+
+
 async def test_a_spectator_whose_server_missed_the_news_has_the_last_moves_by_the_result(far_apart):
     here, there = far_apart
     race, north = await started(here)
     watcher = await there.watch(race)
     async with there.service.rooms.visit(race) as room:
         await watcher.settle()
-        room.appended, missed, room.missed = lambda *_: None, room.missed, lambda: None
+        intercept(room, appended=lambda *news: None, missed=lambda: None)
         await north.play(race, ["D", "D"])
         await north.send("stop", race=race)
         await north.until("result")
-        missed()
+        room.missed()
         await watcher.until("result")
     assert [row for p in watcher.all("progress") for row in p["players"]][-1]["moves"] == 2
 
 
 @pytest.mark.parametrize("deaf_from", ["the lobby", "the last move"])
-async def test_a_result_waits_for_moves_whose_news_was_lost(far_apart, monkeypatch, deaf_from):
+async def test_a_result_waits_for_moves_whose_news_was_lost(far_apart, deaf_from):
     here, there = far_apart
     store = there.service.store
     await store.rest()
@@ -108,14 +115,13 @@ async def test_a_result_waits_for_moves_whose_news_was_lost(far_apart, monkeypat
     async with there.service.rooms.visit(race) as room:
         while store._news._unconfirmed:
             await store.commit(Write())
-    hear = room.appended
     if deaf_from == "the lobby":
-        monkeypatch.setattr(room, "appended", lambda *news: None)
+        intercept(room, appended=lambda *news: None)
     await begin(race, [north])
     await north.play(race, ["D"])
     if deaf_from == "the last move":
         await watcher.row(north.player, moves=1)
-        monkeypatch.setattr(room, "appended", lambda log, *rest: "seat" in log or hear(log, *rest))
+        intercept(room, appended=lambda log, *rest: "seat" in log or room.appended(log, *rest))
     await north.play(race, ["D"], first=2)
     await here.pass_time(61)
     await north.until("result")

@@ -8,6 +8,7 @@ import pytest
 
 from klondike_engine import Board, Game, View
 from klondike_server.sockets import link as link_module
+from klondike_server.sockets import rounds
 from tests.support.deals import QUICK_WIN, deal_of, race_on, rules_of
 from tests.support.wire import begin, cards_in, seated, started
 
@@ -282,9 +283,9 @@ async def test_a_viewer_who_never_reads_costs_bounded_memory_and_is_skipped_forw
 
 
 async def test_a_viewer_who_asks_and_never_reads_is_dropped(site, quick_to_congest, monkeypatch):
+    monkeypatch.setattr(rounds, "PERIOD_SECONDS", 0.4)
     race, north = await started(site, spectators="open")
     await north.play(race, ["D", "U"] * 100)
-    monkeypatch.setattr(link_module, "PING_SECONDS", 0.4)
     slow, link = await choked_spectator(site, race)
     for _ in range(2000):
         await slow.send("watch", race=race)

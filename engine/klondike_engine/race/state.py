@@ -38,6 +38,8 @@ TRANSITIONS: dict[tuple[Phase, type[RaceEvent]], Phase] = {
     ("ended", events.Settled): "ended",
     ("ended", events.Voided): "ended",
 }
+_NOBODY: frozenset[str] = frozenset()
+"""Shared, since an empty set takes 216 bytes and nearly every open race has three."""
 
 
 @dataclass(slots=True)
@@ -96,7 +98,7 @@ class Race:
         self.tournament = created.tournament
         """A tournament seats its own races, starts them and decides what follows."""
         self.had_caster = created.settings.caster is not None
-        self.yet_to_agree: set[str] = set()
+        self.yet_to_agree = _NOBODY
         """Who was seated when a caster link came to reveal more, and has not said ready since."""
         self.kind = created.kind
         self.source = created.source
@@ -109,8 +111,8 @@ class Race:
         so, and whoever reads the log sets this from the day's record."""
         self.players: dict[str, Entrant] = {}
         """In the order they sat down."""
-        self.removed: set[str] = set()
-        self.finished: set[str] = set()
+        self.removed = _NOBODY
+        self.finished = _NOBODY
         self.starts_at: int | None = None
         """When the start is due; from the start on, when it was."""
         self.first_win_at: int | None = None
@@ -200,15 +202,15 @@ class Race:
             case events.Left(player, removed):
                 del self.players[player]
                 if removed:
-                    self.removed.add(player)
+                    self.removed |= {player}
             case events.Readied(player, ready):
                 self.players[player].ready = ready
-                self.yet_to_agree.discard(player)
+                self.yet_to_agree = (self.yet_to_agree - {player}) or _NOBODY
             case events.HostChanged(host):
                 self.host = host
             case events.CasterChanged(caster, caster_hash):
                 if caster is None or reveals_more(caster, self.settings.caster):
-                    self.yet_to_agree = set(self.people if caster else ()) - {self.host}
+                    self.yet_to_agree = frozenset(self.people if caster else ()) - {self.host}
                 self.settings = replace(self.settings, caster=caster)
                 self.caster_hash = caster_hash
                 self.had_caster = self.had_caster or caster is not None
@@ -217,7 +219,7 @@ class Race:
             case events.Started():
                 self.starts_at = at
             case events.Finished(player, status):
-                self.finished.add(player)
+                self.finished |= {player}
                 self.last_finish_at = at
                 if status == "won" and self.first_win_at is None:
                     self.first_win_at = at

@@ -22,7 +22,7 @@ class FollowedBoard:
         self.onlookers: set[Viewer] = set()
         self._feed = feed
         self._player = player
-        self._view = View(feed.first_board, feed.race.settings.rules)
+        self._view = View(feed.first_board(), feed.race.settings.rules)
         self._history: list[Moved] = []
         self._version = 0
         self.advance()
@@ -41,7 +41,7 @@ class FollowedBoard:
 
     def snapshot(self) -> BoardUpdate:
         feed, player = self._feed, self._player
-        start, status = feed.first_board, feed.tallies[player].status
+        start, status = feed.first_board(), feed.tallies[player].status
         return frames.board(feed.race, player, start, self._view, self._history, status)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from klondike_engine import Board, Deal
 from klondike_engine.game.game import first_board
@@ -20,15 +21,38 @@ from klondike_server.races.logs import RaceLogs
 from klondike_server.races.writes import race_write
 from klondike_server.revising import committed
 from klondike_server.store import Entry, Store, Write
-from klondike_server.tasks import Chore, Tasks
+from klondike_server.tasks import Chore, PassingLock, Tasks
 from klondike_server.weakly import Weakly
 
 
 class Room:
     """A cache and nothing more: it owns no race, and other processes have rooms for the same."""
 
+    __slots__ = (
+        "__weakref__",
+        "_catching_up",
+        "_deciding",
+        "_feeds",
+        "_missed_while_loading",
+        "_tasks",
+        "address",
+        "audience",
+        "bot_lines",
+        "bot_locks",
+        "channel",
+        "deal",
+        "first_board",
+        "following",
+        "live",
+        "logs",
+        "round_trips",
+        "sittings",
+        "store",
+    )
+
     deal: Deal
-    first_board: Board
+    first_board: Callable[[], Board]
+    """Made when it is needed, which is seldom: a board takes about a kilobyte."""
     live: Feed
 
     def __init__(self, store: Store, logs: RaceLogs, address: Address, tasks: Tasks) -> None:
@@ -45,7 +69,7 @@ class Room:
         self.following = asyncio.Lock()
         """Held while the next race is set up, so that many rematch clicks use one deal."""
         # Commands from this process take turns, which spares them conflicts with each other.
-        self._deciding = asyncio.Lock()
+        self._deciding = PassingLock()
         self._feeds: dict[int, Feed] = {}
         self._tasks = tasks
         self._catching_up = Chore(tasks)
@@ -62,7 +86,7 @@ class Room:
     async def load(self) -> None:
         await self.logs.catch_up()
         self.deal = (await self.logs.deal()).deal()
-        self.first_board = first_board(self.deal, self.race.settings.rules)
+        self.first_board = partial(first_board, self.deal, self.race.settings.rules)
         self.live = self.feed(0)
         self.logs.grown = Weakly(self, Room._grown)
         if self._missed_while_loading or not self.logs.named:
@@ -94,7 +118,7 @@ class Room:
 
         Whether anything was written.
         """
-        async with self._deciding:
+        async with self._deciding():
             await self.logs.catch_up(seats)
             while (write := decide(self.race)) is not None:
                 if await committed(self.store, write, unless="version"):

@@ -283,7 +283,7 @@ class Sitting(Viewer):
             return
         self._board_sent = True
         seat = self._current_seat()
-        start = self.room.first_board
+        start = self.room.first_board()
         # Asking for a seat's game makes it keep one, which most never need.
         view = seat.game.view if seat.history else View(start, race.settings.rules)
         self.outlet.send(

@@ -25,12 +25,11 @@ from klondike_server.sockets import handshake
 from klondike_server.sockets.door import Door
 from klondike_server.sockets.framing import FRAMERS, SHORT_SIZES, TEXT, least_size
 from klondike_server.sockets.outbox import Outbox
+from klondike_server.sockets.rounds import Rounds
 
 CONGESTED_BYTES = 128 * 1024
 """With more than this unsent, updates are skipped and nothing more is read."""
 MAX_UNSENT_BYTES = 8 * 1024 * 1024
-PING_SECONDS = 15.0
-"""A peer is pinged after a whole period of silence or congestion, and dropped after another."""
 CLOSE_SECONDS = 5.0
 MAX_SCRAPS = 1000
 """Pings, pongs and fragments in one period. They are not messages, so no other limit sees them."""
@@ -64,6 +63,7 @@ class Link(Outlet):
         "_accept",
         "_answering",
         "_busy",
+        "_closing",
         "_connections",
         "_dismissed",
         "_door",
@@ -74,10 +74,10 @@ class Link(Outlet):
         "_paused",
         "_protocol",
         "_receiver",
+        "_rounds",
         "_scraps",
         "_silent_periods",
         "_text",
-        "_timer",
         "_transport",
         "_unparsed",
         "_unsent",
@@ -91,6 +91,7 @@ class Link(Outlet):
         accept: Callable[["Link"], Receiver],
         door: Door,
         outbox: Outbox,
+        rounds: Rounds,
         server_state: ServerState,
         **_: object,
     ) -> None:
@@ -102,6 +103,7 @@ class Link(Outlet):
         self._accept = accept
         self._door = door
         self._outbox = outbox
+        self._rounds = rounds
         self._connections = cast("set[Any]", server_state.connections)
         self._protocol: Parser | None = handshake.new_protocol()
         """None while it is open and between messages, when a new one would know as much."""
@@ -113,7 +115,7 @@ class Link(Outlet):
         self._open = self._text = self._answering = False
         self._busy = self._paused = self._dismissed = False
         self._silent_periods = self._scraps = 0
-        self._timer = asyncio.get_running_loop().call_later(PING_SECONDS, self._check_alive)
+        self._closing: asyncio.TimerHandle | None = None
 
     def send(self, message: Update) -> None:
         if self._open:
@@ -170,10 +172,11 @@ class Link(Outlet):
         self._transport = cast("asyncio.Transport", transport)
         self._transport.set_write_buffer_limits(CONGESTED_BYTES)
         self._connections.add(self)
+        self._rounds.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
-        self._timer.cancel()
+        self._stop_timing()
         self._open = False
         if self._receiver is not None:
             counted.sockets -= 1
@@ -280,8 +283,8 @@ class Link(Outlet):
             # An empty chunk asks for a half-close, so that the peer can still read why.
             if b"" in chunks and not self._transport.is_closing():
                 self._transport.write_eof()
-            self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(
+            self._stop_timing()
+            self._closing = asyncio.get_running_loop().call_later(
                 CLOSE_SECONDS, self._transport.abort
             )
 
@@ -291,14 +294,18 @@ class Link(Outlet):
             self._paused = pause
             (self._transport.pause_reading if pause else self._transport.resume_reading)()
 
-    def _check_alive(self) -> None:
+    def _stop_timing(self) -> None:
+        self._rounds.discard(self)
+        if self._closing is not None:
+            self._closing.cancel()
+
+    def check_alive(self) -> None:
+        """Ping a peer after a whole period of silence or congestion, and drop it after another."""
         self._scraps = 0
         # While we are too busy to read, the silence is ours and not the peer's.
         self._silent_periods += self.congested or not self._busy
         if self._silent_periods > 2:
             self._transport.abort()
-            return
-        self._timer = asyncio.get_running_loop().call_later(PING_SECONDS, self._check_alive)
-        if self._silent_periods == 2 and self._open:
+        elif self._silent_periods == 2 and self._open:
             self._parser().send_ping(b"")
             self._send_protocol_data()
