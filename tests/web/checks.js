@@ -3,11 +3,11 @@
 import { layOut } from "/static/board/layout.js";
 import { RANKS, SUITS } from "/static/game/cards.js";
 import { finishingMoves } from "/static/game/choices.js";
-import { COLUMNS, View } from "/static/game/view.js";
+import { COLUMNS, PILES, View } from "/static/game/view.js";
 import { Commentary } from "/static/spectate/commentary.js";
 import { startingRow } from "/static/spectate/runners.js";
 
-/** @import {BoardElement} from "/static/board/board.js" */
+/** @import {BoardElement, Manner} from "/static/board/board.js" */
 /** @import {Board, Rules, ShownMove} from "/static/common/protocol.js" */
 
 const CARD_MOVES = SUITS.flatMap((suit) =>
@@ -77,4 +77,36 @@ export function indexOverlaps({ start, rules, box: [width, height] }) {
   );
   board.remove();
   return overlaps;
+}
+
+/**
+ * The heights at which each pile's cards are painted, bottom card first: after each step is drawn
+ * on top of unfinished slides, and again once its `lands` cards have come down.
+ * @param {object} given
+ * @param {Board} given.start
+ * @param {Rules} given.rules
+ * @param {{moves: ShownMove[], manner: Manner, lands: number[]}[]} given.steps
+ */
+export function stackings({ start, rules, steps }) {
+  const board = /** @type {BoardElement} */ (document.createElement("klondike-board"));
+  Object.assign(board.style, { width: "700px", height: "600px" });
+  document.body.append(board);
+  const view = new View(start, rules);
+  board.show(view, "jump");
+  /** @param {string} pile */
+  const painted = (pile) => board.run({ pile, index: 0 }).map((card) => Number(card.style.zIndex));
+  const heights = () => Object.fromEntries(PILES.map((pile) => [pile, painted(pile)]));
+  const seen = steps.flatMap(({ moves, manner, lands }) => {
+    for (const [move, shown] of moves) view.play(move, shown);
+    board.show(view, manner);
+    const drawn = heights();
+    const cards = board.querySelectorAll(".card");
+    for (const flight of lands.flatMap((card) => cards[card].getAnimations())) {
+      flight.dispatchEvent(new AnimationPlaybackEvent("finish"));
+      flight.cancel();
+    }
+    return [drawn, heights()];
+  });
+  board.remove();
+  return seen;
 }

@@ -29,6 +29,7 @@ import { indexScale, layOut, pileBox } from "./layout.js";
  * @property {Pile} pile
  * @property {number} depth Its index in that pile, or HELD once it has been lifted.
  * @property {Animation | null} flight
+ * @property {boolean} aloft Whether that flight crosses other piles.
  * @property {string} transform Where it rests.
  * @property {boolean} held
  */
@@ -56,6 +57,7 @@ export class BoardElement extends HTMLElement {
     pile: "stock",
     depth: 0,
     flight: null,
+    aloft: false,
     transform: "",
     held: false,
   }));
@@ -116,6 +118,7 @@ export class BoardElement extends HTMLElement {
         this.#place(this.#pieces[piece], layout, { pile, index }, manner, starts[piece]);
       });
     }
+    this.#stack();
   }
 
   /**
@@ -136,7 +139,7 @@ export class BoardElement extends HTMLElement {
     this.view?.piles[pile].slice(index).forEach((id, offset) => {
       const piece = this.#pieces[id];
       piece.flight?.cancel();
-      Object.assign(piece, { held: true, depth: HELD, flight: null });
+      Object.assign(piece, { held: true, depth: HELD, flight: null, aloft: false });
       piece.element.classList.add("held");
       piece.element.style.zIndex = String(3 * IN_FLIGHT + offset);
       piece.element.style.transform = piece.transform = translate({ x, y: y + offset * step });
@@ -263,9 +266,8 @@ export class BoardElement extends HTMLElement {
     const waitingDepth = wasDealt ? 0 : piece.depth + 1;
     Object.assign(piece, { pile, depth: index, transform });
     element.style.transform = transform;
-    element.style.zIndex = String(index + 1);
     piece.flight?.cancel();
-    piece.flight = null;
+    Object.assign(piece, { flight: null, aloft: false });
     if (manner === "jump" || from === transform) return;
 
     let delay = 0;
@@ -277,13 +279,23 @@ export class BoardElement extends HTMLElement {
       { transform: [from, transform] },
       { ...timing, fill: "backwards" },
     );
+    piece.aloft = travels || wasDealt;
     // Only the transform is animated in the usual case, so that the compositor can do it alone.
-    if (travels || wasDealt) element.style.zIndex = String(IN_FLIGHT + index);
     if (delay > 0) element.animate({ zIndex: [waitingDepth, waitingDepth] }, delay);
     piece.flight.onfinish = () => {
-      piece.flight = null;
-      element.style.zIndex = String(index + 1);
+      Object.assign(piece, { flight: null, aloft: false });
+      this.#stack();
     };
+  }
+
+  /** Raise the cards aloft over the table, and with each whatever has come to lie on it. */
+  #stack() {
+    const lowest = Object.fromEntries(PILES.map((pile) => [pile, Infinity]));
+    for (const { pile, depth, aloft } of this.#pieces)
+      if (aloft) lowest[pile] = Math.min(lowest[pile], depth);
+    for (const { element, pile, depth } of this.#pieces)
+      if (depth !== HELD)
+        element.style.zIndex = String(depth + (depth < lowest[pile] ? 1 : IN_FLIGHT));
   }
 }
 
