@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.processes import RedisProcess, ServerProcess
 
+# So that an assertion in a helper of these shows its values, as one in a test does.
+pytest.register_assert_rewrite("tests.client", "tests.engine", "tests.web")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
