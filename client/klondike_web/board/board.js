@@ -29,7 +29,7 @@ import { indexScale, layOut, pileBox } from "./layout.js";
  * @property {Pile} pile
  * @property {number} depth Its index in that pile, or HELD once it has been lifted.
  * @property {Animation | null} flight
- * @property {boolean} aloft Whether that flight crosses other piles.
+ * @property {boolean} crosses Whether its latest flight is from one pile to another.
  * @property {string} transform Where it rests.
  * @property {boolean} held
  */
@@ -57,7 +57,7 @@ export class BoardElement extends HTMLElement {
     pile: "stock",
     depth: 0,
     flight: null,
-    aloft: false,
+    crosses: false,
     transform: "",
     held: false,
   }));
@@ -139,7 +139,7 @@ export class BoardElement extends HTMLElement {
     this.view?.piles[pile].slice(index).forEach((id, offset) => {
       const piece = this.#pieces[id];
       piece.flight?.cancel();
-      Object.assign(piece, { held: true, depth: HELD, flight: null, aloft: false });
+      Object.assign(piece, { held: true, depth: HELD, flight: null });
       piece.element.classList.add("held");
       piece.element.style.zIndex = String(3 * IN_FLIGHT + offset);
       piece.element.style.transform = piece.transform = translate({ x, y: y + offset * step });
@@ -267,7 +267,7 @@ export class BoardElement extends HTMLElement {
     Object.assign(piece, { pile, depth: index, transform });
     element.style.transform = transform;
     piece.flight?.cancel();
-    Object.assign(piece, { flight: null, aloft: false });
+    piece.flight = null;
     if (manner === "jump" || from === transform) return;
 
     let delay = 0;
@@ -279,20 +279,20 @@ export class BoardElement extends HTMLElement {
       { transform: [from, transform] },
       { ...timing, fill: "backwards" },
     );
-    piece.aloft = travels || wasDealt;
+    piece.crosses = travels || wasDealt;
     // Only the transform is animated in the usual case, so that the compositor can do it alone.
     if (delay > 0) element.animate({ zIndex: [waitingDepth, waitingDepth] }, delay);
     piece.flight.onfinish = () => {
-      Object.assign(piece, { flight: null, aloft: false });
+      piece.flight = null;
       this.#stack();
     };
   }
 
-  /** Raise the cards aloft over the table, and with each whatever has come to lie on it. */
+  /** Raise the cards that are crossing the table, and with each whatever has come to lie on it. */
   #stack() {
     const lowest = Object.fromEntries(PILES.map((pile) => [pile, Infinity]));
-    for (const { pile, depth, aloft } of this.#pieces)
-      if (aloft) lowest[pile] = Math.min(lowest[pile], depth);
+    for (const { pile, depth, flight, crosses } of this.#pieces)
+      if (flight && crosses) lowest[pile] = Math.min(lowest[pile], depth);
     for (const { element, pile, depth } of this.#pieces)
       if (depth !== HELD)
         element.style.zIndex = String(depth + (depth < lowest[pile] ? 1 : IN_FLIGHT));
