@@ -62,12 +62,9 @@ export function comings({ online }) {
  * How far each covered index of the last column reaches under the card on it, in pixels.
  * @param {{start: Board, rules: Rules, box: [number, number]}} given
  */
-export function indexOverlaps({ start, rules, box: [width, height] }) {
-  const board = /** @type {BoardElement} */ (document.createElement("klondike-board"));
-  Object.assign(board.style, { width: `${width}px`, height: `${height}px` });
-  document.body.append(board);
+export function indexOverlaps({ start, rules, box }) {
   const view = new View(start, rules);
-  board.show(view, "jump");
+  const board = boardShowing(view, box);
   const cards = board.run({ pile: "T7", index: view.faceDown.T7 });
   const overlaps = cards.slice(1).flatMap((over, at) =>
     [...cards[at].querySelectorAll(".deck-rank, .deck-suit")]
@@ -88,11 +85,8 @@ export function indexOverlaps({ start, rules, box: [width, height] }) {
  * @param {{moves: ShownMove[], manner: Manner, lands: number[]}[]} given.steps
  */
 export function stackings({ start, rules, steps }) {
-  const board = /** @type {BoardElement} */ (document.createElement("klondike-board"));
-  Object.assign(board.style, { width: "700px", height: "600px" });
-  document.body.append(board);
   const view = new View(start, rules);
-  board.show(view, "jump");
+  const board = boardShowing(view, [700, 600]);
   /** @param {string} pile */
   const painted = (pile) => board.run({ pile, index: 0 }).map((card) => Number(card.style.zIndex));
   const heights = () => Object.fromEntries(PILES.map((pile) => [pile, painted(pile)]));
@@ -109,4 +103,17 @@ export function stackings({ start, rules, steps }) {
   });
   board.remove();
   return seen;
+}
+
+/**
+ * A board of this size in the page. The caller removes it.
+ * @param {View} view
+ * @param {[number, number]} box
+ */
+function boardShowing(view, [width, height]) {
+  const board = /** @type {BoardElement} */ (document.createElement("klondike-board"));
+  Object.assign(board.style, { width: `${width}px`, height: `${height}px` });
+  document.body.append(board);
+  board.show(view, "jump");
+  return board;
 }
