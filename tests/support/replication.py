@@ -81,10 +81,13 @@ class Sentinel(RedisProcess):
         self.command[1:] = [str(file), "--sentinel"]
         self.url = f"redis+sentinel://127.0.0.1:{self.port}/{SERVICE}?sentinel_password=watchword"
 
+    def ask(self, *command):
+        with Redis("127.0.0.1", self.port, password="watchword") as client:
+            return client.execute_command(*command)
+
     def lose_patience(self):
         """Not from the start, when a busy machine could pass for a failure."""
-        with Redis("127.0.0.1", self.port, password="watchword") as client:
-            client.sentinel_set(SERVICE, "down-after-milliseconds", 200)
+        self.ask("SENTINEL SET", SERVICE, "down-after-milliseconds", 200)
 
 
 class Nodes(ExitStack):

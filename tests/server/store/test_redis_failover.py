@@ -14,7 +14,7 @@ from klondike_server.store.redis.store import RedisStore
 from klondike_server.websocket import drain
 from tests.server.store.test_redis import listening
 from tests.support.processes import free_port
-from tests.support.replication import Nodes, until
+from tests.support.replication import SERVICE, Nodes, until
 from tests.support.stores import FaultyLink, RedisPlace
 from tests.support.wire import started
 
@@ -312,6 +312,20 @@ async def test_a_redis_that_would_lose_data_is_refused_with_its_remedy(nodes, op
     await open_store(node.url, disposable=True)
     node.ask(*str(refusal.value).split("`")[1].split()[5:])
     await open_store(node.url)
+
+
+async def test_a_sentinel_that_would_undo_its_own_failover_is_refused_with_its_remedy(
+    nodes, open_store
+):
+    primary, _ = await nodes.primary_and_replicas()
+    sentinel = nodes.sentinel(primary)
+    sentinel.ask("sentinel", "set", SERVICE, "down-after-milliseconds", 1999)
+    with pytest.raises(StoreError, match=r"1999 ms.*--redis-disposable") as refusal:
+        await open_store(sentinel.url)
+    assert not primary.client.keys()
+    await open_store(sentinel.url, disposable=True)
+    sentinel.ask(*str(refusal.value).split("`")[1].split())
+    await open_store(sentinel.url)
 
 
 @pytest.mark.parametrize(

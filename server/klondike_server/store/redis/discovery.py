@@ -129,6 +129,10 @@ class Discovery:
         )
         return 2 * lost > len(self._address.endpoints)
 
+    async def down_after(self) -> int:
+        """The fewest milliseconds of silence for which a Sentinel replaces the primary."""
+        return int(min(view["down-after-milliseconds"] for view in await self._views()))
+
     def _client(self, endpoint: Endpoint) -> Redis:
         waits: Any = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), NODE_SECONDS)
         return Redis.from_pool(self._address.pool(endpoint, **waits))

@@ -10,6 +10,10 @@ from klondike_server.store.redis.address import Address
 from klondike_server.store.redis.blocking import blocking_client
 from klondike_server.store.redis.discovery import Node
 
+LEAST_DOWN_AFTER_MS = 2000
+"""A Sentinel can take just over a second to connect to a primary that it has promoted. If it gives
+up sooner, it promotes the former one again, which has none of what was played in between."""
+
 
 def check_fit(address: Address, node: Node, replicas: int, *, disposable: bool) -> None:
     """Refuse a Redis that is too old, short of ``replicas``, or that loses data as a matter of
@@ -35,6 +39,16 @@ def check_fit(address: Address, node: Node, replicas: int, *, disposable: bool) 
             f"{address.name} {', and '.join(faults)}. Put that right with `redis-cli {where}"
             f" config set {' '.join(faults.values())}`, and the same in its own settings; or pass"
             " --redis-disposable if its data may be lost."
+        )
+
+
+def check_sentinels(address: Address, down_after: int) -> None:
+    if down_after < LEAST_DOWN_AFTER_MS:
+        raise StoreError(
+            f"A Sentinel replaces the primary after only {down_after} ms of silence, so one crash"
+            " can cause two failovers and lose moves. Put that right with `sentinel set"
+            f" {address.service} down-after-milliseconds {LEAST_DOWN_AFTER_MS}` on every Sentinel;"
+            " or pass --redis-disposable if the data may be lost."
         )
 
 

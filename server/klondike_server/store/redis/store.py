@@ -33,7 +33,7 @@ from klondike_server.store.contract import (
 )
 from klondike_server.store.redis.address import Address
 from klondike_server.store.redis.discovery import CLUSTER_KEYS, KEYS, Discovery, Info, Node
-from klondike_server.store.redis.durability import check_fit
+from klondike_server.store.redis.durability import check_fit, check_sentinels
 from klondike_server.store.redis.primary import Primary
 from klondike_server.store.redis.replicas import PATIENCE_SECONDS, Replicas
 from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Receipt, Write
@@ -104,6 +104,8 @@ class RedisStore(Store):
         try:
             node = await self._discovery.find_patiently()
             check_fit(self._address, node, self._replicas.least, disposable=self._disposable)
+            if self._address.service and not self._disposable:
+                check_sentinels(self._address, await self._discovery.down_after())
             # A Sentinel that lags may name a former primary, so it must be vouched for to go alone.
             replicas = max(await self._adopt(node), int(bool(self._address.service)))
             self._replicas.expect(replicas, node.info)
