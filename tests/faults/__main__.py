@@ -22,9 +22,9 @@ def main(
     faults: Annotated[int, typer.Option(min=0, help="How many to inject.")] = 200,
     seed: Annotated[int, typer.Option(help="Picks their order, victims and lengths.")] = 1,
     store: Annotated[
-        Literal["redis", "sentinel", "sqlite"], typer.Option(help="What to run on.")
+        Literal["redis", "sentinel", "cluster", "sqlite"], typer.Option(help="What to run on.")
     ] = "redis",
-    replicas: Annotated[int, typer.Option(min=1, max=3, help="With --store sentinel.")] = 1,
+    replicas: Annotated[int, typer.Option(min=1, max=3, help="With Sentinel or a cluster.")] = 1,
     only: Annotated[list[str] | None, typer.Option(help="A kind of fault; repeatable.")] = None,
     forgetful: Annotated[
         bool, typer.Option("--forgetful", help="Keep no file, or wait for no replica: must fail.")

@@ -8,11 +8,12 @@ from tests.faults.faults import fault
 from tests.faults.ledger import Failover
 from tests.faults.node import start
 from tests.faults.racers import together
+from tests.faults.rigs import GROUPS
 
 LONGEST_LAG = 1
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def kill_primary(blow):
     async with _failover(blow, "kill-primary") as (old, promoted):
         await _lag(blow, old)
@@ -21,7 +22,7 @@ async def kill_primary(blow):
         await start(old.process)
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def kill_primary_and_server(blow):
     async with _failover(blow, "kill-primary-and-server") as (old, promoted):
         await _lag(blow, old)
@@ -31,7 +32,7 @@ async def kill_primary_and_server(blow):
         await together(start(old.process), blow.node.start())
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def freeze_primary(blow):
     async with _failover(blow, "freeze-primary") as (old, promoted):
         await _lag(blow, old)
@@ -41,33 +42,32 @@ async def freeze_primary(blow):
         old.process.child.send_signal(signal.SIGCONT)
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def isolate_primary(blow):
     """Servers still reach it, and it goes on taking writes that the failover will discard."""
     async with _failover(blow, "isolate-primary") as (old, promoted):
         await _lag(blow, old)
-        old.front.hold("sentinels")
+        old.front.hold("voters")
         await promoted()
         await blow.last()
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def planned_failover(blow):
-    """Sentinel promotes the replica at once, and tells the old primary only seconds later."""
+    """A Sentinel promotes the replica at once, and tells the old primary only seconds later."""
     async with _failover(blow, "planned-failover") as (_, promoted):
         await blow.rig.group.order_failover()
         await promoted()
         await blow.last()
 
 
-@fault("sentinel", whole=True)
+@fault(*GROUPS, whole=True)
 async def kill_replica(blow):
     primary = await blow.rig.group.whole()
     replica = next(member for member in blow.rig.group.members if member is not primary)
     _kill(replica)
     await blow.last()
     await start(replica.process)
-    await replica.follow(primary)
     await blow.rig.group.whole()
 
 
@@ -87,17 +87,16 @@ async def _failover(blow, kind):
     """Gives the primary, and a wait for its successor. Afterwards it is that one's replica."""
     group, crowd = blow.rig.group, blow.crowd
     old = await group.whole()
-    new = named_at = None
+    named_at = None
 
     async def promoted():
-        nonlocal new, named_at
-        new, named_at = await group.successor(old)
+        nonlocal named_at
+        named_at = await group.successor(old)
 
     await crowd.somebody_playing()
     crowd.waits.clear()
     yield old, promoted
     old.front.heal()
-    await old.follow(new)  # As Sentinel would, some ten seconds later.
     await group.whole()
     await crowd.all_answered()
     sent, answered = max(crowd.waits, key=lambda wait: wait[1] - wait[0])

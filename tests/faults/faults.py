@@ -12,7 +12,7 @@ from redis.asyncio import Redis
 from tests.faults.ledger import Outage
 from tests.faults.node import Node, start
 from tests.faults.racers import Crowd, together
-from tests.faults.rigs import Rig
+from tests.faults.rigs import GROUPS, Rig
 
 SHORTEST_OUTAGE = 1.6
 """The clock cannot tell a much shorter one from the pause between two ticks."""
@@ -50,21 +50,21 @@ def fault(*stores, whole=False):
     return register
 
 
-@fault("redis", "sentinel")
+@fault("redis", *GROUPS)
 async def kill_server(blow):
     await blow.node.end()
     await blow.last()
     await blow.node.start()
 
 
-@fault("redis", "sentinel")
+@fault("redis", *GROUPS)
 async def freeze_server(blow):
     blow.node.send_signal(signal.SIGSTOP)
     await blow.last()
     blow.node.send_signal(signal.SIGCONT)
 
 
-@fault("redis", "sentinel", "sqlite")
+@fault("redis", *GROUPS, "sqlite")
 async def stop_server(blow):
     if status := await blow.node.end(signal.SIGTERM):
         blow.complain(f"a server left with status {status} after SIGTERM")
@@ -109,13 +109,13 @@ async def kill_pubsub(blow):
     blow.crowd.ledger.seen["subscribers killed"] += killed
 
 
-@fault("redis", "sentinel", whole=True)
+@fault("redis", *GROUPS, whole=True)
 async def two_processes(blow):
     other = blow.rig.nodes[blow.rig.nodes.index(blow.node) - 1]
     await blow.crowd.open_twice([blow.node.url, other.url])
 
 
-@fault("redis", "sentinel")
+@fault("redis", *GROUPS)
 async def wrong_clock(blow):
     for error in (CLOCK_ERROR, -CLOCK_ERROR):
         blow.node.set_clock_error(error)

@@ -8,6 +8,8 @@ from tests.support.relays import Listener, pump
 
 HEALTH_SECONDS = 1
 HEALTH_PATIENCE = 2
+BUS_SENDER = slice(40, 80)
+"""Where a message of the cluster bus has its sender's id."""
 
 
 class LoadBalancer(Listener):
@@ -106,26 +108,50 @@ class RedisFront(Listener):
 
     def __init__(self, redis_port):
         self._redis_port = redis_port
-        self._flowing = {peers: asyncio.Event() for peers in ("servers", "sentinels", "replicas")}
+        self.flowing = {peers: asyncio.Event() for peers in ("servers", "voters", "replicas")}
         self.heal()
 
     def hold(self, *peers):
         """Their bytes wait, both ways. Those that wait when it is ``cut`` are lost."""
         for each in peers:
-            self._flowing[each].clear()
+            self.flowing[each].clear()
 
     def heal(self):
-        for flowing in self._flowing.values():
+        for flowing in self.flowing.values():
             flowing.set()
 
     async def _carry(self, from_peer, to_peer):
         async with self._onward(self._redis_port) as (from_redis, to_redis):
             greeting = await from_peer.read(65536)
             peers = "replicas" if greeting == b"*1\r\n$4\r\nPING\r\n" else "servers"
-            flowing = self._flowing["sentinels" if b"sentinel-" in greeting else peers]
+            flowing = self.flowing["voters" if b"sentinel-" in greeting else peers]
             await flowing.wait()
             to_redis.write(greeting)
             await asyncio.gather(
                 pump(from_peer, to_redis, lambda _: flowing.wait()),
                 pump(from_redis, to_peer, lambda _: flowing.wait()),
             )
+
+
+class BusFront(Listener):
+    """The way to one node's cluster bus. It is held while the front of either end holds voters."""
+
+    def __init__(self, bus_port, fronts):
+        self.node_id = None
+        self._bus_port = bus_port
+        self._fronts = fronts
+        """Every node's, by its id."""
+
+    async def _carry(self, from_peer, to_peer):
+        async with self._onward(self._bus_port) as (from_node, to_node):
+            greeting = await from_peer.read(65536)
+            ends = self._fronts.keys() & {self.node_id, greeting[BUS_SENDER].decode()}
+
+            async def passes(_):
+                for end in ends:
+                    await self._fronts[end].flowing["voters"].wait()
+                return True
+
+            await passes(greeting)
+            to_node.write(greeting)
+            await asyncio.gather(pump(from_peer, to_node, passes), pump(from_node, to_peer, passes))

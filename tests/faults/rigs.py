@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 import httpx
 
+from tests.faults.cluster import start_cluster
 from tests.faults.disk import SmallDisk
+from tests.faults.members import Group
 from tests.faults.node import Node
 from tests.faults.relays import LoadBalancer, RedisLink
-from tests.faults.sentinels import Group, start_group
+from tests.faults.sentinels import start_watched
 from tests.support.processes import RedisProcess
 from tests.support.wire import sites
 
 SERVERS = 3
+GROUPS = {"sentinel": start_watched, "cluster": start_cluster}
 
 
 @dataclass
@@ -64,8 +67,8 @@ async def rig_on(store, directory, *, forgetful=False, replicas=1):
             links = [await stack.enter_async_context(RedisLink(redis.port)) for _ in range(SERVERS)]
             places = [(link, "--redis", f"redis://127.0.0.1:{link.port}") for link in links]
             places = [place + ("--redis-disposable",) * forgetful for place in places]
-        elif store == "sentinel":
-            group = await start_group(stack, directory, replicas)
+        elif store in GROUPS:
+            group = await GROUPS[store](stack, directory, replicas)
             places = [(None, "--redis", group.url, *["--redis-replicas=0"] * forgetful)] * SERVERS
         else:
             disk = stack.enter_context(SmallDisk(directory / "disk"))

@@ -76,7 +76,10 @@ async def run(plan, tell=lambda words: None) -> tuple[Ledger, Records]:
             playing = [asyncio.create_task(work, name=name) for name, work in pastimes.items()]
             try:
                 await crowd.somebody_playing()
-                await _inflict(plan, rig, crowd, playing, tell)
+                try:
+                    await _inflict(plan, rig, crowd, playing, tell)
+                except* TimeoutError:
+                    ledger.complaints.append("the service never recovered from the last fault")
                 crowd.going_home = True
                 await asyncio.wait(playing, timeout=WIND_DOWN_SECONDS)
             finally:
@@ -86,11 +89,11 @@ async def run(plan, tell=lambda words: None) -> tuple[Ledger, Records]:
                 await asyncio.wait(playing)
             await rig.until_healthy(rig.nodes[0])
             records = await _settled_records(rig.nodes[0].url, ledger)
-    stores = [*(m.process for m in rig.group.members), *rig.group.sentinels] if rig.group else []
+    stores = [*(m.process for m in rig.group.members), *rig.group.voters] if rig.group else []
     for process in filter(None, [*rig.nodes, rig.redis, *stores]):
         ledger.logs[f"{type(process).__name__}-{process.port}.log"] = process.output
     for node in rig.nodes:
-        if failure := re.search(r".*(ERROR|Traceback)(.*\n){0,40}", node.output):
+        if failure := re.search(r".*(ERROR|Traceback|lost writes)(.*\n){0,40}", node.output):
             ledger.complaints.append(f"a server logged a failure: {failure[0]}")
     return ledger, records
 
