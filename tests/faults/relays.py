@@ -1,6 +1,7 @@
 """The networks of a rig: the proxy that clients come through, and each server's link to Redis."""
 
 import asyncio
+from contextlib import suppress
 
 import httpx
 
@@ -8,6 +9,8 @@ from tests.support.relays import Listener, pump
 
 HEALTH_SECONDS = 1
 HEALTH_PATIENCE = 2
+TRIES, TRY_SECONDS = 50, 0.1
+"""These four are as in deploy/Caddyfile."""
 BUS_SENDER = slice(40, 80)
 """Where a message of the cluster bus has its sender's id."""
 
@@ -45,16 +48,15 @@ class LoadBalancer(Listener):
 
     async def _carry(self, from_client, to_client):
         self._turn += 1
-        ports = [port for port, healthy in self._healthy.items() if healthy] or list(self._healthy)
-        for step in range(len(ports)):
-            port = ports[(self._turn + step) % len(ports)]
-            try:
-                from_server, to_server = await asyncio.open_connection("127.0.0.1", port)
-            except OSError:
-                continue
-            async with self._holding(to_server):
-                await asyncio.gather(pump(from_client, to_server), pump(from_server, to_client))
-            return
+        for turn in range(self._turn, self._turn + TRIES):
+            if ports := [port for port, healthy in self._healthy.items() if healthy]:
+                with suppress(ConnectionRefusedError):
+                    async with self._onward(ports[turn % len(ports)]) as (from_server, to_server):
+                        await asyncio.gather(
+                            pump(from_client, to_server), pump(from_server, to_client)
+                        )
+                    return
+            await asyncio.sleep(TRY_SECONDS)
 
 
 class RedisLink(Listener):
