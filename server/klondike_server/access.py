@@ -29,7 +29,7 @@ Level: TypeAlias = Literal["embedded", "member", "linked", "operator"]
 """Who is enough. ``embedded`` adds whoever has the club's embed key. The last two matter only with
 ``--members-only``, where ``linked`` adds whoever has a link to anything on the server."""
 Watcher: TypeAlias = Callable[[str | None], None]
-"""Told of a club that may have shut someone out; of None, if anything may have."""
+"""Told of a club, event or race that may have shut someone out; of None, if anything may have."""
 
 _GAME = re.compile(rf"(\w{{{LENGTH}}})m\d{{1,6}}\b")
 _LINK = re.compile(r"/(\w+)/([\w-]+)(?:/\w+)?/?#")
@@ -78,7 +78,7 @@ class Access:
             holders = self.watchers[watcher] = set()
             for key in shown:
                 with suppress(Refusal):
-                    holders.add(await self.players.authenticate(key.rpartition("#")[2]))
+                    holders.add(await self.players.authenticate(_secret(key)))
 
     def account_changed(self, player: str | None) -> None:
         for tell, holders in list(self.watchers.items()):
@@ -117,7 +117,7 @@ class Access:
         )
 
     async def _admits(self, key: str, subject: Subject, club: Club | None, level: Level) -> bool:
-        secret = key.rpartition("#")[2]
+        secret = _secret(key)
         if await is_admin_key(self.store, secret):
             return True
         if level == "operator":
@@ -196,6 +196,10 @@ class Access:
 
 async def is_admin_key(store: Store, key: str) -> bool:
     return await store.record(keys.ADMIN_KEY) == hash_of(key).encode()
+
+
+def _secret(key: str) -> str:
+    return key.rpartition("#")[2]
 
 
 def _linked(key: str) -> Subject:

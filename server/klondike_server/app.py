@@ -173,7 +173,7 @@ class App:
 
     async def __aenter__(self) -> "App":
         await self.store.open()
-        self.store.listen(keys.CLUB_NEWS, self.access)
+        self.store.listen(keys.REVOCATIONS, self.access)
         await self.connections.open()
         await self.sweeper.begin()
         self.store.claim_jobs(self._run_job)

@@ -252,7 +252,7 @@ class Clubs:
 
     def _announce(self, club: Club) -> None:
         """So that every process checks again whoever is watching its events."""
-        self.store.announce(keys.CLUB_NEWS, club.id.encode())
+        self.store.announce(keys.REVOCATIONS, club.id.encode())
 
     async def _joined(self, club: Club) -> None:
         for tell in self.on_join:

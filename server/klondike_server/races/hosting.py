@@ -138,7 +138,7 @@ class Hosting:
             async with self.rooms.visit(race) as room:
                 await room.command(lambda found: [] if found.next else decide(found))
                 race = room.race.next
-        self.store.announce(keys.CLUB_NEWS, race_id.encode())
+        self.store.announce(keys.REVOCATIONS, race_id.encode())
 
 
 def _supplied(request: NewRace) -> StoredDeal:

@@ -15,7 +15,7 @@ def _key(pattern: str) -> Callable[..., str]:
 
 EVERYONE = "everyone/"
 """The channel that every process hears."""
-CLUB_NEWS = "clubs/"
+REVOCATIONS = "revocations/"
 """The channel that names a club, or an event or race of none, which may have shut someone out."""
 
 # Logs.

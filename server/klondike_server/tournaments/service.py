@@ -301,7 +301,7 @@ class TournamentService:
                     break
             if isinstance(act, _REVOKING) and not preview:
                 self.store.announce(
-                    keys.CLUB_NEWS, (room.tournament.settings.club or code).encode()
+                    keys.REVOCATIONS, (room.tournament.settings.club or code).encode()
                 )
         return result
 
