@@ -30,6 +30,8 @@ class Clock:
     def __init__(self) -> None:
         self.confirmed = 0
         """The clock at this process's last commit."""
+        self._reached = 0
+        """The estimate as that commit was answered. It never goes back, since moves carry it."""
         self._wall = 0
         self._stamped_at = self._awake_at = time.monotonic()
         """When that was, and when this process last ran, by this machine's clock."""
@@ -37,6 +39,7 @@ class Clock:
         """The clock as the last one ended, and its length."""
 
     def confirm(self, receipt: Receipt, asked_at: float) -> None:
+        self._reached = self.now if self._wall else 0
         # The receipt may have been held up, by a slow disk or by a stall of this process.
         expected = self._stamped_at + (receipt.wall - self._wall) / 1000 * DRIFT
         self._stamped_at = min(max(expected, asked_at), time.monotonic())
@@ -45,7 +48,7 @@ class Clock:
     @property
     def now(self) -> int:
         since = int((time.monotonic() - self._stamped_at) * 1000)
-        return self.confirmed + min(since, LONGEST_PAUSE_MS)
+        return max(self.confirmed + min(since, LONGEST_PAUSE_MS), self._reached)
 
     @property
     def date(self) -> int:
@@ -58,7 +61,7 @@ class Clock:
             self._stall = self.now, int((moment - self._awake_at) * 1000)
         self._awake_at = moment
         since = int((moment - self._stamped_at) * 1000)
-        return self.confirmed + since if since < LONGEST_PAUSE_MS else UNKNOWN
+        return max(self.confirmed + since, self._reached) if since < LONGEST_PAUSE_MS else UNKNOWN
 
     def doubt(self, arrival: int) -> int:
         """How long that message may have waited to be read."""

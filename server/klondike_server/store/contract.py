@@ -297,7 +297,8 @@ class Store(ABC):
         self._batches += 1
         writes = [write for write, _ in waiting]
         room = max(JOBS_AT_ONCE - len(self._claims), 1)
-        batch = Batch(self._batches, writes, renew, room if self._run_job else 0, appends)
+        earliest = now if self._batches > 1 else 0
+        batch = Batch(self._batches, writes, renew, room if self._run_job else 0, appends, earliest)
         began = time.monotonic()
         # A batch of unknown outcome is repeated until it is known, and never reported as refused.
         receipt = await self._retrying(lambda: self._apply(batch), writing=True)

@@ -91,6 +91,9 @@ class Batch(NamedTuple):
     claim_up_to: int
     appends: Sequence[Append] = ()
     """Applied before the writes."""
+    earliest: int = 0
+    """The clock moves on to this at least. The process may have timed moves through a pause that
+    the store did not count: a new process ended it, or a primary whose calendar is behind."""
 
 
 class Receipt(NamedTuple):

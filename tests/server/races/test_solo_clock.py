@@ -36,6 +36,23 @@ async def test_a_game_alone_is_timed_only_while_its_player_is_there(each_site):
     assert times[-1] == standing["time"] == verify(replay).placings[0][1].time < HOUR_MS
 
 
+async def test_a_move_timed_in_a_pause_that_the_store_missed_comes_before_leaving(each_site):
+    site = each_site
+    deal_always(site)
+    race, north = await started(site, deal="winnable")
+    await site.pass_time(100)
+    await north.play(race, CLASSIC_WIN[:20])
+    site.app.store.clock._stamped_at -= 4
+    await north.play(race, CLASSIC_WIN[20:21], 21)
+    await go_away(site, race, north, 50)
+    north = await site.join(race, north.guest)
+    await north.play(race, CLASSIC_WIN[21:], 22)
+    await north.until("result")
+    replay = await site.get(f"/api/races/{race}/replay")
+    verify(replay)
+    assert replay["players"][0]["moves"][20][0] >= 104_000
+
+
 async def test_an_abandoned_game_lasted_as_long_as_it_was_played(site):
     deal_always(site)
     race, north = await started(site, deal="winnable")

@@ -34,6 +34,13 @@ def test_a_commit_that_waited_out_an_outage_does_not_put_it_forward(machine):
     assert machine.clock.now == 12_000
 
 
+def test_it_waits_for_a_store_that_counted_less_of_a_pause_than_it_did(machine):
+    for machine.at in (100.75, 101.5, 102.25, 103.0):
+        machine.clock.arrival()
+    machine.clock.confirm(receipt(7000, 53_000), 100.5)
+    assert machine.clock.now == machine.clock.arrival() == 10_000
+
+
 def test_while_the_store_is_silent_arrivals_are_timed_for_five_seconds(machine):
     arrivals = []
     for _ in range(10):

@@ -153,6 +153,12 @@ async def test_an_outage_costs_only_its_first_seconds_and_is_recorded(store, pla
     assert before + 5000 <= await store.last_outage() <= after < before + 60_000
 
 
+async def test_the_clock_catches_up_with_a_pause_that_only_a_server_counted(store):
+    store.clock._stamped_at -= 4
+    timed = store.now
+    assert await store.commit(Write()) >= timed
+
+
 async def test_the_clock_never_runs_backwards_when_the_wall_clock_does(store, place):
     await place.pass_time(store, 100)
     before = await store.commit(Write())

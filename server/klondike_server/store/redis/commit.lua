@@ -4,7 +4,7 @@
 
 local call = redis.call
 local keys, channels, process, outage_record, longest_gap, most_counted, lease, replicas, doubted,
-  number, writes, renew, claim_up_to, appends, marker, unsubscribed =
+  number, writes, renew, claim_up_to, appends, earliest, marker, unsubscribed =
   unpack(cmsgpack.unpack(ARGV[1]))
 local clock, gates, jobs, claims = keys .. 'clock', keys .. 'gates', keys .. 'jobs', keys .. 'claims'
 local RECEIPT_SECONDS = 30 * 24 * 3600
@@ -34,6 +34,7 @@ elseif now > 0 then
   now = now + math.max(math.min(gap, most_counted), 0)
   call('SET', keys .. 'record:' .. outage_record, string.format('%d', now))
 end
+now = math.max(now, earliest)
 call('HSET', clock, 'now', now, 'wall', wall, 'replicas', replicas)
 local stamp = struct.pack('>I6', now)
 

@@ -274,7 +274,7 @@ class RedisStore(Store):
         writes = [_for_lua(write) for write in batch.writes]
         names = (primary.node.keys, primary.channels, self.process, OUTAGE_RECORD)
         settings = (*names, *gap_limits(batch), LEASE_MS, self._replicas.needed, self._doubted)
-        work = (batch.number, writes, batch.renew, batch.claim_up_to, appends)
+        work = (batch.number, writes, batch.renew, batch.claim_up_to, appends, batch.earliest)
         listening = (marker, dict.fromkeys(unsubscribed, True))
         return bytes(self._packer.pack((*settings, *work, *listening)))
 

@@ -139,7 +139,7 @@ class SqliteStore(Store):
         db, journal = self._db, self._journal
         with self._transaction("IMMEDIATE"):
             wall = time.time_ns() // 1_000_000
-            now = self._tick(wall, *gap_limits(batch))
+            now = self._tick(wall, batch.earliest, *gap_limits(batch))
 
             refused = journal.append(batch.appends, now)
             # A full write knows only of ``entries``.
@@ -160,7 +160,7 @@ class SqliteStore(Store):
                 next_due = self._next_due()
         return Receipt(now, wall, outcomes, claims, next_due, refused)
 
-    def _tick(self, wall: int, longest_gap: int, most_counted: int) -> int:
+    def _tick(self, wall: int, earliest: int, longest_gap: int, most_counted: int) -> int:
         db = self._db
         now, gap = db.execute("SELECT now, ? - wall FROM clock", (wall,)).fetchone()
         if abs(gap) <= longest_gap:
@@ -168,6 +168,7 @@ class SqliteStore(Store):
         elif now > 0:
             now += max(min(gap, most_counted), 0)
             db.execute("REPLACE INTO records VALUES (?, ?)", (OUTAGE_RECORD, b"%d" % now))
+        now = max(now, earliest)
         db.execute("UPDATE clock SET now = ?, wall = ?", (now, wall))
         return int(now)
 
