@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError
+from redis.exceptions import AskError, RedisError
 
 from klondike_server.runtime.tasks import Tasks
 from klondike_server.store.redis.address import REPLY_SECONDS, Address
@@ -95,6 +95,8 @@ class Primary:
 
         try:
             return await self.attempt(exchange, REPLY_SECONDS)
-        except (RedisError, OSError):
+        except (RedisError, OSError) as error:
             await connection.disconnect(nowait=True)
+            if isinstance(error, AskError):  # Its own words are only a slot and an address.
+                raise RedisError("the cluster is moving our keys to another node") from None
             raise
