@@ -68,6 +68,9 @@ class QuickMatch:
         async def decide(record: bytes, write: Write) -> Ticket:
             old = _ticket(record)
             if old and old.race and await self._still_racing(player, old.race):
+                if not front:
+                    # Or the connection that it replaces, in leaving, would call the match off.
+                    _change(write, {player: (record, replace(old, holder=holder))})
                 return old
             now = self._store.now
             waiting = old and not old.race and old.expires > now
@@ -110,9 +113,8 @@ class QuickMatch:
             ticket = _ticket(record)
             if ticket is None or ticket.holder != holder:
                 return None
-            if ticket.race is None:
-                _change(write, {player: (record, None)})
-                write.unlisted.append((keys.queue(ticket.pool), player))
+            _change(write, {player: (record, None)})
+            write.unlisted.append((keys.queue(ticket.pool), player))
             return ticket.race
 
         return await self._store.update_record(keys.ticket(player), decide)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from klondike_server.races.quick_match import TICKET_MS
@@ -72,6 +74,21 @@ async def test_a_player_who_reconnects_is_sent_to_the_match_already_made(site):
     race = (await north.until("matched"))["race"]
     again = await queued(site, south.guest)
     assert (await again.until("matched"))["race"] == race
+
+
+@pytest.mark.parametrize("returns_first", [True, False])
+async def test_a_stalled_connection_never_withdraws_a_player_from_a_match_they_were_sent_to(
+    site, returns_first
+):
+    north, _ = [await queued(site, await site.guest()) for _ in range(2)]
+    race = (await north.until("matched"))["race"]
+    queue, player = site.app.quick_match, north.player
+    stalled = await queue.holder(player)
+    enter = partial(queue.enter, player, "new", "classic", front=False)
+    if returns_first:
+        assert ((await enter()).race, await queue.leave(player, stalled)) == (race, None)
+    else:
+        assert (await queue.leave(player, stalled), (await enter()).race) == (race, None)
 
 
 @pytest.mark.parametrize("rival_leaves", [False, True])
