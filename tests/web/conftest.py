@@ -1,3 +1,4 @@
+import fcntl
 from pathlib import Path
 
 import pytest
@@ -69,7 +70,9 @@ def checks(tmp_path_factory):
     """The modules of checks/, bundled with the source that they import."""
     folder, config = tmp_path_factory.mktemp("checks"), Path(__file__).parent / "checks/_vite.js"
     arguments = ["task", "build", "--config", str(config), "--outDir", str(folder)]
-    deno(arguments, "Could not bundle the checks.")
+    with config.open() as turn:
+        fcntl.flock(turn, fcntl.LOCK_EX)  # Vite refuses to build while another worker does.
+        deno(arguments, "Could not bundle the checks.")
     return folder
 
 
