@@ -270,9 +270,7 @@ async def appended(store, *fields):
     return (await stores.appended(store, Append(*fields)))[1]
 
 
-@pytest.mark.parametrize("other_gates", [0, 20])
-async def test_appends_share_a_commit_and_fail_separately(store, place, other_gates):
-    await store.commit(Write(gates={f"other {n}": FOREVER for n in range(other_gates)}))
+async def test_appends_share_a_commit_and_fail_separately(store, place):
     await store.commit(Write(gates={"open": FOREVER, "late": 1000}, appends={"old": [b"a"]}))
     await place.pass_time(store, 2)
     cases = [

@@ -57,37 +57,14 @@ local function publish(channel, news, notice)
   redis.pcall('PUBLISH', channels .. channel, process .. cmsgpack.pack({ now, news, notice }))
 end
 
--- When each of these gates shuts. Redis searches a small hash from its start for every field, so
--- it is read whole if most of it is wanted.
-local function shutting_times(names)
-  local times = {}
-  if 2 * #names > call('HLEN', gates) then
-    local all = call('HGETALL', gates)
-    for i = 1, #all, 2 do
-      times[all[i]] = tonumber(all[i + 1])
-    end
-  else
-    for i, time in ipairs(call('HMGET', gates, unpack(names))) do
-      times[names[i]] = tonumber(time)
-    end
-  end
-  return times
-end
-
 local function append_all()
   -- They come as four lists, which spares making a table for each.
   local gate_of, log_of, version_of, content_of = unpack(appends)
-  local names, named = {}, {}
-  for _, gate in ipairs(gate_of) do
-    if not named[gate] then
-      names[#names + 1], named[gate] = gate, true
-    end
-  end
-  local shuts, wanted = shutting_times(names), heard_elsewhere(names)
+  local shuts, wanted = call('HMGET', gates, unpack(gate_of)), heard_elsewhere(gate_of)
   local logs, news, refused = keys .. 'log:', {}, {}
   for i = 1, #gate_of do
     local gate, log, version, content = gate_of[i], log_of[i], version_of[i], content_of[i]
-    if (shuts[gate] or 0) <= now then
+    if tonumber(shuts[i] or 0) <= now then
       refused[#refused + 1] = { i - 1, 'gate' }
     -- Pushing tells the length, and taking back the rare mistake is cheaper than always asking.
     elseif call('RPUSH', logs .. log, stamp .. content) ~= version + 1 then
@@ -163,6 +140,10 @@ local function change(claim, additions, erased_logs, records, listed, ranked, un
       call('HDEL', gates, gate)
     else
       call('HSET', gates, gate, math.min(now + within, call('HGET', gates, gate) or math.huge))
+      -- Redis keeps a small hash as a list, which every move would search from its start. A long
+      -- value makes it a table, and it stays one.
+      call('HSET', gates, '', string.rep(' ', 100))
+      call('HDEL', gates, '')
     end
   end
   if claim[1] then

@@ -41,6 +41,8 @@ from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Receipt, W
 STAMP_BYTES = 6
 WAIT_MS = 100
 WATCH_SECONDS = 0.2
+SURVEY_SECONDS = 0.5
+"""Between looks for a new replica, and at the memory in use."""
 UNHURRIED_SECONDS = 1.0
 """How often a primary that is short of replicas is checked for having been replaced."""
 _CUT_OFF = "the primary may be cut off from those who would replace it"
@@ -192,7 +194,7 @@ class RedisStore(Store):
 
     async def _watch_forever(self) -> None:
         """A primary that has been replaced may never say so."""
-        looked_at = 0.0
+        looked_at = surveyed_at = 0.0
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             primary, replicas, now = self._primary, self._replicas, time.monotonic()
@@ -204,9 +206,10 @@ class RedisStore(Store):
             if short or (held_up and (replicas.needed or self._address.service)):
                 looked_at = now
                 primary.tasks.start(self._drop_if_replaced(primary))
-            if not held_up:
+            if not held_up and now - surveyed_at > SURVEY_SECONDS:
+                surveyed_at = now
                 primary.tasks.start(self._survey(primary))
-            elif self._address.service and not self.failing_over:
+            if held_up and self._address.service and not self.failing_over:
                 primary.tasks.start(self._ask_if_down(now))
 
     async def _ask_if_down(self, asked_at: float) -> None:
