@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS journal (
 )"""
 """``appends`` is a MessagePack array of [log, version, content]. Version 0 erases the log."""
 KEPT_MS = 10_000
-KEPT_ENTRIES = 30_000
+KEPT_ENTRIES = 100_000
 """Past either, the log that has waited longest is settled: moved into ``entries``."""
 SETTLED_A_COMMIT = 2000
 """More than a commit can append, and few enough to hold up no ack for long."""
