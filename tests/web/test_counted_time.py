@@ -18,7 +18,8 @@ DRAWS = 20
 @pytest.fixture
 async def site(serve, tmp_path, monkeypatch):  # noqa: F811
     """Whoever answers its pings is found to be 300 ms away."""
-    monkeypatch.setattr(RoundTrips, "milliseconds", 300)
+    far = property(lambda _: 300, lambda *_: None)
+    monkeypatch.setattr(RoundTrips, "milliseconds", far, raising=False)
     async with serve(SqlitePlace(tmp_path / "data"), refunds=True) as running:
         yield running
 

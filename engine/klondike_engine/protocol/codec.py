@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, Final, NamedTuple, cast, get_args
 
 import msgpack
 import msgspec
@@ -31,7 +31,7 @@ def pack(value: object) -> bytes:
     return cast("bytes", msgpack.packb(msgspec.to_builtins(value)))
 
 
-pack_quickly = msgspec.msgpack.Encoder().encode
+pack_quickly: Final = msgspec.msgpack.Encoder().encode
 """What ``pack`` gives, in a seventh of the time, for values with no bytes in them."""
 
 MSGPACK = Encoding("klondike.v1.msgpack", True, pack_quickly, msgpack.unpackb)
@@ -48,10 +48,10 @@ def by_tag(family: Any) -> dict[Any, Any]:
 _REQUESTS = by_tag(Request)
 _UPDATES = by_tag(Update)
 _NESTS = (dict, list)
-_MAP_OF_FOUR = b"\x84"
-_FLAT_MOVE: Callable[[Any], object] = re.compile(r'\{ ?"type": ?"move"[^\[{]*').fullmatch
-_read_packed: Callable[[Any], Request] = msgspec.msgpack.Decoder(Request).decode
-_read_json = msgspec.json.Decoder(Request).decode
+_MAP_OF_FOUR: Final = b"\x84"
+_FLAT_MOVE: Final[Callable[[Any], object]] = re.compile(r'\{ ?"type": ?"move"[^\[{]*').fullmatch
+_read_packed: Final[Callable[[Any], Request]] = msgspec.msgpack.Decoder(Request).decode
+_read_json: Final = msgspec.json.Decoder(Request).decode
 
 
 def decode_request(frame: bytes | str, encoding: Encoding, nesting: int = NESTING) -> Request:

@@ -5,7 +5,7 @@ Each move carries its refund of that wait. docs/reference/fairness.md explains t
 """
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,8 +13,8 @@ from klondike_engine.race.seat import Tally
 from klondike_engine.race.seat_events import Moved, Retired, SeatEvent, ending
 from klondike_engine.race.state import Race
 
-MOST_FOR_A_MOVE = 300
-MOST_FOR_A_GAME = 15_000
+MOST_FOR_A_MOVE: Final = 300
+MOST_FOR_A_GAME: Final = 15_000
 """Enough for the start and every card of a deal. Only reshuffles make more cards new."""
 
 
@@ -27,11 +27,16 @@ class Timing(NamedTuple):
     event: Moved | Retired
 
 
+def differs(round_trip: int, known: int) -> bool:
+    """By more than a steady line wavers."""
+    return abs(round_trip - known) > 10 + known // 10
+
+
 def refund(round_trip: int, gap: int, refunded: int) -> int:
     """For a move that arrived ``gap`` after an answer with a new card in it had left."""
     if 4 * gap < 3 * round_trip:
         return 0  # It was sent before the answer can have come, allowing for a quick trip.
-    return min(round_trip, gap, MOST_FOR_A_MOVE, MOST_FOR_A_GAME - refunded)
+    return min(min(round_trip, gap), min(MOST_FOR_A_MOVE, MOST_FOR_A_GAME - refunded))
 
 
 def grace(race: Race, tallies: Mapping[str, Tally]) -> int:

@@ -16,7 +16,7 @@ _WHOLE: Final = 52 * CARD_UP + 21 * CARD_TURNED + MOST_MOVES * MOVE
 
 def useful_moves(foundation: int, face_down: int, moves: int) -> int:
     """Moves stand for the work done on the stock, but going round in circles is no headway."""
-    return min(moves, 24 + 4 * (foundation + 21 - face_down), MOST_MOVES)
+    return min(min(moves, MOST_MOVES), 24 + 4 * (foundation + 21 - face_down))
 
 
 def headway(foundation: int, face_down: int, moves: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from operator import itemgetter
+from typing import Final
 
 from klondike_engine.race.results import Criterion, Placing
 from klondike_engine.race.seat import Tally
@@ -14,7 +15,7 @@ CRITERIA: dict[Ranking, tuple[Criterion, ...]] = {
     "score": ("score", "finished", "time", *_BY_POSITION),
 }
 _EVERY: tuple[Criterion, ...] = ("score", "finished", "moves", "time", *_BY_POSITION)
-_PICK = {ranking: itemgetter(*map(_EVERY.index, used)) for ranking, used in CRITERIA.items()}
+_PICK: Final = {ranking: itemgetter(*map(_EVERY.index, used)) for ranking, used in CRITERIA.items()}
 
 
 def elapsed(at: int, started_at: int) -> int:

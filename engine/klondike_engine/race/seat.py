@@ -62,9 +62,9 @@ class Tally:
             if event.foundation == self.foundation and event.face_down == self.face_down:
                 return
             self.foundation, self.face_down = event.foundation, event.face_down
-            if (event.foundation, -event.face_down) > (self.best.foundation, -self.best.face_down):
-                self.best = Progress(event.foundation, event.face_down, at)
-            if event.foundation == _ALL_HOME:
+            if (self.foundation, -self.face_down) > (self.best.foundation, -self.best.face_down):
+                self.best = Progress(self.foundation, self.face_down, at)
+            if self.foundation == _ALL_HOME:
                 self.status, self.ended_at = "won", at
         elif isinstance(event, Retired):
             self.status, self.played_at, self.ended_at = event.status, at, at - self.refunded

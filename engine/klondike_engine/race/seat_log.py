@@ -6,13 +6,16 @@ are never stored or sent.
 
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import Final, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Final, Generic, TypeVar, cast
 
 from klondike_engine.game.cards import DECK, Card
 from klondike_engine.game.dealer import FACE_DOWN_AT_START
 from klondike_engine.game.moves import NOTATION
 from klondike_engine.race.headway import headway
 from klondike_engine.race.seat_events import Moved, SeatEvent
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 E = TypeVar("E", bound=SeatEvent)
 
@@ -41,12 +44,12 @@ def _number(moved: Moved) -> int:
         return -1
     if not (0 <= foundation < _BASE and 0 <= face_down < _BASE and 0 <= score < _SCORE_BASE):
         return -1
-    cards = 0
+    cards: i64 = 0
     for card in shown:
         if not (digit := _CARD_NUMBERS.get(card, 0)):
             return -1
         cards = cards * _BASE + digit
-    number = (cards * _REFUND_BASE + refund) * _SCORE_BASE + score
+    number: i64 = (cards * _REFUND_BASE + refund) * _SCORE_BASE + score
     return ((number * _BASE + face_down) * _BASE + foundation) * _MOVE_BASE + move
 
 

@@ -12,7 +12,7 @@ class Broadcast:
         self.message = message
         self.compact = Broadcast(compact) if compact else None
         """What says the same to a client that asked for compact updates."""
-        self.frames: dict[bool, bytes] = {}
+        self.binary_frame = self.text_frame = b""
 
 
 class Recipient(ABC):

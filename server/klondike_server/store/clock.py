@@ -2,10 +2,11 @@
 
 import asyncio
 import time
+from typing import Final
 
 from klondike_server.store.write import Receipt
 
-LONGEST_PAUSE_MS = 5000
+LONGEST_PAUSE_MS: Final = 5000
 """The most that the clock counts of a gap between two commits. For this long sockets stay open
 and people play on; after it, clients give up on a silent server and a server on a silent store."""
 OUTAGE_MS = 3000
@@ -16,7 +17,7 @@ there was no server to play on."""
 OUTAGE_RECORD = "outage"
 """The clock at the end of the last outage, in decimal. The store itself writes it."""
 
-UNKNOWN = -1
+UNKNOWN: Final = -1
 """In place of a time of arrival, when the store has been silent for too long to tell."""
 STALL_SECONDS = 1.0
 """A process that has not run for this long cannot tell when, or in what order, messages came."""

@@ -18,6 +18,7 @@ from klondike_engine.race.refusal import Refusal
 from klondike_server.app import App
 from klondike_server.races.live.player_session import PlayerSession
 from klondike_server.runtime.limits.limiter import OverLimit
+from klondike_server.store.clock import Clock
 from klondike_server.websocket.link import Link, Receiver
 from klondike_server.websocket.session import Requeue, Session
 
@@ -45,7 +46,7 @@ class Connection(Receiver):
         self._backlog: list[Request | Refusal] = []
         self._arrivals: list[int] = []
         """When each move in the backlog was read: it is timed from then, however long it waits."""
-        self._arrival: Callable[[], int] = app.store.clock.arrival
+        self._clock: Clock = app.store.clock
         self._working = self._gone = self._pressed = False
         self._rested_at = 0.0
         """When its allowance of messages will be whole again."""
@@ -63,7 +64,7 @@ class Connection(Receiver):
         backlog = self._backlog
         backlog.append(request)
         if isinstance(request, PlayMove):
-            self._arrivals.append(self._arrival())
+            self._arrivals.append(self._clock.arrival())
         if len(frame) >= 1024 or len(backlog) > MAX_BACKLOG:
             self._backlog_kb += len(frame) >> 10
             self._excess += len(frame) >> 10
@@ -186,7 +187,7 @@ class Connection(Receiver):
             return False
         self._working = True
         try:
-            seat.play((move,), (self._arrival(),), self._then)
+            seat.play((move,), (self._clock.arrival(),), self._then)
         except Exception:
             self._fail()
         return True

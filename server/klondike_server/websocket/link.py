@@ -13,7 +13,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from struct import Struct
-from typing import Any, Protocol, cast
+from typing import Any, Final, Protocol, cast
 
 from uvicorn.server import ServerState
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
@@ -36,26 +36,32 @@ MAX_UNSENT_BYTES = 8 * 1024 * 1024
 CLOSE_SECONDS = 5.0
 MAX_SCRAPS = 1000
 """Pings, pongs and fragments in one period. They are not messages, so no other limit sees them."""
-BROADCASTS_A_TURN = 100
+BROADCASTS_A_TURN: Final = 100
 """A frame for ten thousand takes many turns to go out, so that no move waits behind it."""
 
 _FIRST_OF_MESSAGE = (Opcode.TEXT, Opcode.BINARY)
-TEXT, BINARY = 0x81, 0x82
-"""The first byte of a frame that is a whole message."""
-_PING, _PONG = b"\x89\x01", b"\x8a\x81"
-"""How a ping with one byte in it begins, and a client's answer."""
-_MASKED, _SHORT = 0x80, 125
+# The first byte of a frame that is whole.
+_TEXT: Final = 0x81
+_BINARY: Final = 0x82
+_PONG: Final = 0x8A
+_PING: Final = b"\x89\x01"
+"""How a ping with one byte in it begins."""
+_MASKED: Final = 0x80
+_SHORT: Final = 125
 _MEDIUM_HEADER, _LONG_HEADER = Struct("!BBH").pack, Struct("!BBQ").pack
 
-SHORT_SIZES = {
-    bytes((first, _MASKED | size)): size for first in (TEXT, BINARY) for size in range(_SHORT + 1)
-} | {_PONG: 1}
-"""By its first two bytes, the size of a client's short, whole frame. Its mask comes between."""
+
+def short_size(data: bytes, start: int) -> int:
+    """Of the payload, if a client's short message or pong begins here and is whole; else -1."""
+    if start + 6 > len(data) or data[start] not in (_TEXT, _BINARY, _PONG):
+        return -1
+    size = data[start + 1] - _MASKED
+    return size if 0 <= size <= _SHORT and start + 6 + size <= len(data) else -1
 
 
 def framer(encoding: Encoding) -> Callable[[object], bytes]:
     """What encodes a message and makes a frame of it."""
-    encode, first = encoding.encode, BINARY if encoding.binary else TEXT
+    encode, first = encoding.encode, _BINARY if encoding.binary else _TEXT
     short_headers = [bytes((first, size)) for size in range(_SHORT + 1)]
 
     def frame(message: object) -> bytes:
@@ -186,9 +192,12 @@ class Link(Recipient):
     def share(self, broadcast: Broadcast) -> None:
         if self.compact and broadcast.compact is not None:
             broadcast = broadcast.compact
-        frame = broadcast.frames.get(self.encoding.binary)
-        if frame is None:
-            frame = broadcast.frames[self.encoding.binary] = self._frame(broadcast.message)
+        if self.encoding.binary:
+            frame = broadcast.binary_frame = broadcast.binary_frame or self._frame(
+                broadcast.message
+            )
+        else:
+            frame = broadcast.text_frame = broadcast.text_frame or self._frame(broadcast.message)
         if self._open:
             if not self._unsent:
                 self._outbox.broadcast(self)
@@ -197,7 +206,11 @@ class Link(Recipient):
     def flush(self) -> None:
         """One system call for all that there is to say."""
         self._answering = False
-        if (trips := self._round_trips) and self._open and trips.is_due(now := time.monotonic()):
+        if (
+            (trips := self._round_trips)
+            and self._open
+            and trips.due_at <= (now := time.monotonic())
+        ):
             # A ping shares a write, and goes first so that nothing the rest sets off delays it.
             self._unsent.insert(0, _PING + trips.ping(now))
         if unsent := b"".join(self._unsent):
@@ -257,16 +270,14 @@ class Link(Recipient):
     def data_received(self, read: bytes | bytearray) -> None:
         data = read if isinstance(read, bytes) else bytes(read)  # As Windows' loop gives it.
         self._silent_periods = start = 0
-        size = len(data)
-        while start < size:
-            body = start + 6
-            end = body + SHORT_SIZES.get(data[start : start + 2], size)
-            if end > size or self._protocol is not None:
+        while start < len(data):
+            if self._protocol is not None or (size := short_size(data, start)) < 0:
                 self._parse(data[start:])
                 break
+            body, end = start + 6, start + 6 + size
             message = apply_mask(data[body:end], data[start + 2 : body])
-            if data[start] <= BINARY:
-                self._message_received(message, data[start] == TEXT, end == size)
+            if data[start] != _PONG:
+                self._message_received(message, data[start] == _TEXT, end == len(data))
             elif not self._is_timely_pong(message):
                 self._parse(data[start:])
                 break
@@ -341,7 +352,7 @@ class Link(Recipient):
             return False
         self.round_trip = trips.milliseconds
         self._receiver.measured()
-        if trips.is_due(now):
+        if trips.due_at <= now:
             self._outbox.answer(self)
         return True
 

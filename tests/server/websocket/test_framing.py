@@ -11,12 +11,11 @@ from websockets.frames import Frame, Opcode
 
 from klondike_engine.protocol.codec import JSON, MSGPACK
 from klondike_server.websocket.link import (
-    BINARY,
     BROADCASTS_A_TURN,
-    SHORT_SIZES,
     Outbox,
     framer,
     least_size,
+    short_size,
 )
 from tests.support.wire import started
 
@@ -39,9 +38,9 @@ def test_frames_are_made_and_measured_as_the_library_makes_them(size):
         assert framer(encoding._replace(encode=bytes))(data) == unmasked
         sent = masked(data, opcode)
         assert least_size(Frame(opcode, data)) == len(sent)
-        assert SHORT_SIZES.get(sent[:2]) == (size if size < 126 else None)
-        assert unmasked[:2] not in SHORT_SIZES
-        assert masked(data, opcode, fin=False)[:2] not in SHORT_SIZES
+        assert short_size(b"..." + sent + b"...", 3) == (size if size < 126 else -1)
+        for other in sent[:-1], unmasked + bytes(4), masked(data, opcode, fin=False):
+            assert short_size(other, 0) == -1
 
 
 async def test_messages_arrive_whole_wherever_the_reads_cut_them(site):
@@ -66,7 +65,7 @@ async def test_what_looks_like_a_frame_inside_another_is_not_read_as_one(site):
     wire = await site.open("json")
     (link,) = (each for each in site.server.server_state.connections if hasattr(each, "share"))
     inner = masked(ping(1))
-    link.data_received(bytes([BINARY, 0x80 | len(inner), 0, 0, 0, 0]))
+    link.data_received(bytes([0x80 | Opcode.BINARY, 0x80 | len(inner), 0, 0, 0, 0]))
     link.data_received(inner)
     assert (await wire.until("pong", "error"))["type"] == "error"
 

@@ -1,4 +1,4 @@
-from klondike_server.websocket.round_trips import PERIOD_SECONDS, SAMPLES, RoundTrips
+from klondike_server.websocket.round_trips import SAMPLES, RoundTrips
 
 
 def measured(*milliseconds):
@@ -24,6 +24,17 @@ def test_a_pong_counts_only_once_and_only_for_the_last_ping():
 
 
 def test_pings_follow_each_other_until_there_are_enough_and_are_then_spaced():
-    assert measured(*[50] * (SAMPLES - 1)).is_due(0)
-    full = measured(*[50] * SAMPLES)
-    assert (full.is_due(PERIOD_SECONDS - 0.1), full.is_due(PERIOD_SECONDS)) == (False, True)
+    assert measured(*[50] * (SAMPLES - 1)).due_at < 0.051
+    assert measured(*[50] * SAMPLES, 65).due_at == 9
+
+
+def test_pings_come_sooner_until_a_change_has_been_followed():
+    steady = [50] * SAMPLES
+    assert [measured(*steady, *[200] * n).due_at for n in range(1, 8)] == [3] * 6 + [9]
+    assert [measured(*steady, *[10] * n).due_at for n in range(1, 4)] == [3, 3, 9]
+
+
+def test_a_ping_that_is_not_answered_is_followed_by_another():
+    trips = measured(*[50] * SAMPLES)
+    trips.ping(10)
+    assert trips.due_at == 13

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from typing import Final
 
 from klondike_engine import Board, View
 from klondike_engine.players.leaving import claim_at
@@ -34,10 +35,11 @@ from klondike_server.races.live.audience import Audience
 from klondike_server.races.storage.logs import RaceLogs
 from klondike_server.rooms.broadcast import Broadcast, Recipient, Subscriber
 from klondike_server.runtime.address import Address
-from klondike_server.store import FOREVER, Store
+from klondike_server.store import FOREVER
+from klondike_server.store.clock import Clock
 
 FRAME_SECONDS = 0.1
-EARLY_SECONDS = 0.05
+EARLY_SECONDS: Final = 0.05
 """A frame goes this much before it is due if it can share a system call with an ack."""
 IN_FLIGHT_MS = 100
 """A rival's move is heard of this long after it arrived, at most, unless the service is ailing."""
@@ -85,20 +87,30 @@ class Viewer(Subscriber):
         """Close, if the race as it now stands no longer admits this viewer."""
 
 
+class Facts:
+    """What every move asks of its ``Race``, in fields that compiled code reads directly."""
+
+    def __init__(self, race: Race) -> None:
+        self.id, self.open, self.ranking = race.id, race.open, race.settings.ranking
+        self.starts_at = race.starts_at or 0
+        self.deadline: int = race.deadline[0] if race.deadline else FOREVER
+
+
 class RaceFeed:
     """Folds the room's logs as far as ``delay`` milliseconds ago."""
 
     def __init__(
-        self, store: Store, logs: RaceLogs, address: Address, audience: Audience, delay: int
+        self, clock: Clock, logs: RaceLogs, address: Address, audience: Audience, delay: int
     ) -> None:
         self.logs = logs
-        self._store = store
+        self._clock = clock
         self._address = address
         self._audience = audience
         self.delay = delay
         self.delayed: tuple[RaceFeed, ...] = ()
         """The race's other feeds, if this is the live one."""
         self.race = Race.fold(logs.events[:1])
+        self.facts = Facts(self.race)
         self.tallies: dict[str, Tally] = defaultdict(partial(Tally, self.race.settings.rules))
         self.viewers: set[Viewer] = set()
         self.boards: dict[str, FollowedBoard] = {}
@@ -108,7 +120,7 @@ class RaceFeed:
         self._poll: asyncio.TimerHandle | None = None
         self._flush: asyncio.Handle | None = None
         self._urgent = False
-        self._due = self._race_sent_at = -1e9
+        self._due = self._race_due = -1e9
         self._number = 0
         self._changed_rows: set[str] = set()
         self._provisional: tuple[str, ...] = ()
@@ -121,7 +133,7 @@ class RaceFeed:
 
     @property
     def now(self) -> int:
-        return self._store.now - self.delay
+        return self._clock.now - self.delay
 
     def prepare(self) -> None:
         """Call this just before a newcomer is added to the viewers."""
@@ -143,8 +155,8 @@ class RaceFeed:
         return [self._row(p) for p in self.race.players if players is None or p in players]
 
     def _row(self, player: str) -> Row:
-        race, tally = self.race, self.tallies[player]
-        start, online, status = race.starts_at or 0, tally.online, tally.status
+        race, facts, tally = self.race, self.facts, self.tallies[player]
+        start, online, status = facts.starts_at, tally.online, tally.status
         if counted_time.needs_recount(race, player, tally):
             log = self.logs.seats[player].between(0, tally.version)
             tally = counted_time.recount(race, player, log)
@@ -155,12 +167,12 @@ class RaceFeed:
             face_down=tally.face_down,
             moves=tally.moves,
             score=tally.score,
-            status=race.seat_status(status),
+            status=status if facts.open else race.seat_status(status),
             time=None if tally.ended_at is None else elapsed(tally.ended_at, start),
             online=online or race.players[player].level is not None,
             round_trip=self._audience.round_trips.get(player),
-            order=order(tally, race.settings.ranking, start),
-            claim_at=claim_at(race, self.tallies[player]) if race.open else None,
+            order=order(tally, facts.ranking, start),
+            claim_at=claim_at(race, self.tallies[player]) if facts.open and not online else None,
             headway=headway(tally.foundation, tally.face_down, tally.moves),
             refunded=tally.refunded,
             provisional=status == "won" and player in self._provisional,
@@ -169,21 +181,20 @@ class RaceFeed:
     def progress(self, players: set[str] | None = None) -> Progress:
         watching = self._audience.total
         full = players is None
-        return Progress(self.race.id, self.rows(players), self._number, full, watching, self.now)
+        return Progress(self.facts.id, self.rows(players), self._number, full, watching, self.now)
 
     def result(self) -> Result:
         return messages.result(self.race, self.logs.shown_profiles(self.race))
 
     def graph(self) -> Graph:
         race, graph = self.race, Graph(self.race.id, {}, {})
-        last = race.deadline[0] if race.deadline else FOREVER
         for player in race.players:
             points: list[tuple[int, int]] = []
             headways: list[tuple[int, int]] = []
             log = self.logs.seats.get(player)
             climb = log.climb(self.tallies[player].version) if log and race.started else []
             for at, refunded, home, along in climb:
-                if at - refunded <= last:
+                if at - refunded <= self.facts.deadline:
                     counted = race.elapsed(at) - refunded
                     headways.append((counted, along))
                     if home != (points[-1][1] if points else 0):
@@ -262,6 +273,7 @@ class RaceFeed:
                 return False
             before = self.race.phase, self.race.deadline
             self.race.apply(event, at)
+            self.facts = Facts(self.race)
             if isinstance(event, events.Joined):
                 self.row_changed(event.player)
             elif isinstance(event, events.Started | events.Ended):
@@ -320,10 +332,10 @@ class RaceFeed:
             return
 
         new_phase, self._announced = self._announced != self.race.phase, self.race.phase
-        pause = len(self.race.players) * LOBBY_SECONDS_PER_PLAYER
-        if self._race_changed and (urgent or new_phase or now - self._race_sent_at >= pause):
+        if self._race_changed and (urgent or new_phase or now >= self._race_due):
             update, changed = self.race_update(), self._race_changed
-            self._race_changed, self._race_sent_at = set(), now
+            self._race_changed = set()
+            self._race_due = now + len(self.race.players) * LOBBY_SECONDS_PER_PLAYER
             self.share(
                 Broadcast(update, None if None in changed else only_players(update, changed))
             )

@@ -19,7 +19,7 @@ from klondike_server.races.storage.writes import seat_write
 from klondike_server.rooms.broadcast import Recipient
 from klondike_server.runtime.counters import counted
 from klondike_server.store import Append, Conflict, Reason, Write, keys
-from klondike_server.store.clock import LONGEST_PAUSE_MS, UNKNOWN
+from klondike_server.store.clock import LONGEST_PAUSE_MS, UNKNOWN, Clock
 
 Then: TypeAlias = Callable[[Callable[[], Awaitable[None]] | None], None]
 """Told that moves have been answered, or given the work that will answer them."""
@@ -51,6 +51,7 @@ class PlayerSession(Viewer):
         self._log = keys.seat_log(room.race.id, player)
         # Each move needs these, so they are looked up once.
         self._store, self._race = room.store, room.race
+        self._clock: Clock = room.store.clock
         self._tally = room.live.tallies[player]
         self._entries = room.logs.seat(player)
         self.leaving = False
@@ -105,9 +106,8 @@ class PlayerSession(Viewer):
     def measured(self) -> None:
         """Tell the race of a round trip that differs noticeably from the last it was told."""
         told, round_trip = self._told_round_trip, self.recipient.round_trip
-        if not (self.closed or self._race.over) and (
-            told is None or abs(round_trip - told) > 10 + told // 10
-        ):
+        noticeable = told is None or counted_time.differs(round_trip, told)
+        if noticeable and not (self.closed or self._race.over):
             self._told_round_trip = round_trip
             self.room.audience.tell_round_trip(self.player, round_trip)
 
@@ -124,7 +124,7 @@ class PlayerSession(Viewer):
         seat, tally, seq = self._seat, self._tally, request.seq
         if seat is None or self.closed or tally.status != "playing":
             return False
-        if not self._race.open or seq > self._most_moves or arrival < self._earliest():
+        if not self.feed.facts.open or seq > self._most_moves or arrival < self._earliest():
             return False
         refund = self._refund(arrival)
         if self._is_late(arrival - tally.refunded - refund):
@@ -137,7 +137,7 @@ class PlayerSession(Viewer):
             self._seat = None
             return False
         # The answer is made now, while the game is in the processor's cache.
-        race, version = self._race.id, tally.version
+        race, version = self.feed.facts.id, tally.version
         self._storing, ack = True, Ack(race, seq, moved.shown, seat.stuck)
         append = Append(race, self._log, version, pack_quickly(Timed(arrival, moved)))
         self._in_flight = moved, arrival, ack, version, then
@@ -187,7 +187,7 @@ class PlayerSession(Viewer):
             self.recipient.send(answer)
         if stored:
             awaited = self.recipient.round_trip and self._seat is not None and self._seat.showed_new
-            self._showed_new_at = self._store.now if awaited else None
+            self._showed_new_at = self._clock.now if awaited else None
         if not self._board_sent:
             self._send_first_board()
         if not stored or len(self._entries) != version:
@@ -199,7 +199,7 @@ class PlayerSession(Viewer):
 
     def _earliest(self) -> int:
         """No move is timed before the start, the seat's taking or the move that it follows."""
-        return max(self._race.starts_at or 0, self._taken_at, self._tally.played_at)
+        return max(max(self.feed.facts.starts_at, self._taken_at), self._tally.played_at)
 
     def _refund(self, at: int) -> int:
         if self._showed_new_at is None:
@@ -208,8 +208,7 @@ class PlayerSession(Viewer):
         return counted_time.refund(self.recipient.round_trip, gap, self._tally.refunded)
 
     def _is_late(self, counted_at: int) -> bool:
-        deadline = self._race.deadline
-        return deadline is not None and counted_at >= deadline[0]
+        return counted_at >= self.feed.facts.deadline
 
     async def stop(self) -> None:
         """Stopping when the game is already over for this seat is harmless."""

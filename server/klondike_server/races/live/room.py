@@ -68,7 +68,9 @@ class RaceRoom(Room[Race]):
 
     def feed(self, delay: int) -> RaceFeed:
         if delay not in self._feeds:
-            self._feeds[delay] = RaceFeed(self.store, self.logs, self.address, self.audience, delay)
+            self._feeds[delay] = RaceFeed(
+                self.store.clock, self.logs, self.address, self.audience, delay
+            )
             if delay:
                 self.live.delayed += (self._feeds[delay],)
         return self._feeds[delay]
