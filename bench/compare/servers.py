@@ -101,8 +101,7 @@ def serving(name: str, options: Namespace, *, replicated: bool = False) -> Itera
 @contextmanager
 def running_redis(options: Namespace, primary: Redis | None = None) -> Iterator[Redis]:
     """An empty one; or a replica, once the primary counts it."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = _free_port()
     with _folder(options) as folder:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder]
         command += ["--save", "", "--appendonly", "yes", "--appendfsync", options.appendfsync]
@@ -114,6 +113,27 @@ def running_redis(options: Namespace, primary: Redis | None = None) -> Iterator[
                     if not client.wait(1, _START_SECONDS * 1000):
                         raise ChildProcessError("the replica of Redis did not catch up")
             yield Redis(process, port)
+
+
+@contextmanager
+def running_sentinel(options: Namespace, primary: Redis) -> Iterator[Redis]:
+    """Set up as in deploy/replica.yml."""
+    port = _free_port()
+    with _folder(options) as folder:
+        (folder / "sentinel.conf").write_text(
+            f"sentinel monitor klondike 127.0.0.1 {primary.port} 2\n"
+            "sentinel down-after-milliseconds klondike 2000\n"
+            "sentinel failover-timeout klondike 10000\n"
+        )
+        command = ["redis-server", folder / "sentinel.conf", "--sentinel"]
+        command += ["--bind", "127.0.0.1", "--port", port]
+        with _running(command, r"\+slave", folder, options.server_cores) as (process, _):
+            yield Redis(process, port)
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
 
 
 @contextmanager

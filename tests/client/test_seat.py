@@ -4,7 +4,7 @@ import pytest
 
 from klondike_client import ClientError, MoveRejected, Refused, SeatTaken, Unreachable
 from klondike_engine import Game
-from klondike_engine.protocol.updates import Ack, Reaction, Result
+from klondike_engine.protocol.updates import Ack, HeldUp, Reaction, Result
 from tests.client.relay import of_type
 from tests.support.deals import QUICK_WIN, deal_of, rules_of
 from tests.support.processes import ServerProcess
@@ -231,6 +231,14 @@ async def test_an_unknown_message_is_ignored_and_an_unreadable_one_reported(conn
     relay.deliver({"type": "ack"})
     with pytest.raises(Unreachable, match="Cannot read"):
         await seat.result()
+
+
+async def test_a_server_that_is_held_up_is_no_news(connect, start, relay):
+    [seat] = await start(await connect("North", relay))
+    updates = aiter(seat)
+    relay.deliver({"type": "held_up"})
+    await seat.stop()
+    assert HeldUp() not in [update async for update in updates]
 
 
 async def test_a_move_stands_when_its_caller_stops_waiting(connect, start):

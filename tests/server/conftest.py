@@ -12,6 +12,7 @@ from klondike_server.cli.web_server import Server
 from klondike_server.runtime.address import Address
 from klondike_server.runtime.limits import Limits
 from klondike_server.runtime.workers import Workers
+from klondike_server.websocket import drain
 from tests.support.stores import RedisPlace, SqlitePlace
 from tests.support.wire import Site
 
@@ -36,7 +37,10 @@ def nothing_fails_unseen(caplog):
 
 
 @pytest.fixture
-def serve(workers):
+def serve(workers, monkeypatch):
+    # Or a busy machine would add to what clients hear.
+    monkeypatch.setattr(drain, "HELD_UP_SECONDS", 600)
+
     @asynccontextmanager
     async def serving(place, deal_stock=0, refunds=False, **options):
         """Without refunds, so that a busy machine's round trips cannot change who won."""

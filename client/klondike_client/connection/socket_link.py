@@ -24,7 +24,7 @@ from klondike_client.connection.endpoint import (
 from klondike_client.errors import ClientError, Unreachable, refusal
 from klondike_engine.protocol.codec import decode_update
 from klondike_engine.protocol.requests import Hello, Ping, Request
-from klondike_engine.protocol.updates import Error, Pong, Update
+from klondike_engine.protocol.updates import Error, HeldUp, Pong, Update
 from klondike_engine.race.refusal import Refusal
 
 T = TypeVar("T")
@@ -301,7 +301,7 @@ class Link:
             self.set_clock(update.now)
         elif isinstance(update, Error):
             self._refused(update)
-        elif update is not None:
+        elif update is not None and not isinstance(update, HeldUp):
             self._heard_news = True
             self._listener.received(update)
             self.wake()

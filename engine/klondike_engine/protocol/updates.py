@@ -40,6 +40,10 @@ class Pong(Struct, frozen=True, tag="pong"):
     now: int
 
 
+class HeldUp(Struct, frozen=True, tag="held_up"):
+    """Answers are waiting for the store, as in a failover. The link is alive, so keep it."""
+
+
 class Racer(Struct, frozen=True):
     id: str
     name: str
@@ -295,6 +299,7 @@ class Error(Struct, frozen=True, omit_defaults=True, tag="error"):
 Update: TypeAlias = (
     Welcome
     | Pong
+    | HeldUp
     | RaceUpdate
     | BoardUpdate
     | Ack

@@ -139,15 +139,18 @@ class Store(ABC):
         return self.clock.date
 
     @property
+    def silence(self) -> float:
+        """Seconds since a commit was last answered."""
+        return time.monotonic() - self._answered_at
+
+    @property
     def available(self) -> bool:
-        away = self._failing or self.lost.is_set()
-        return not away and time.monotonic() - self._answered_at < AWAY_SECONDS
+        return not (self._failing or self.lost.is_set()) and self.silence < AWAY_SECONDS
 
     @property
     def failing_over(self) -> bool:
         """No other process has the store either, and the clock still counts this as a pause."""
-        brief = time.monotonic() - self._answered_at < LONGEST_PAUSE_MS / 1000
-        return brief and self._down_for_all_at > self._answered_at
+        return self.silence < LONGEST_PAUSE_MS / 1000 and self._down_for_all_at > self._answered_at
 
     def commit(self, write: Write) -> Awaitable[int]:
         """Store a write and give the clock it was stamped with, or raise Conflict.

@@ -1,4 +1,5 @@
-"""Sending clients on to another process: when this one stops, and while its store is away."""
+"""Sending clients on to another process, when this one stops or has lost its store; and keeping
+them through a pause that no other is spared."""
 
 import asyncio
 import logging
@@ -8,7 +9,9 @@ from contextlib import suppress
 
 from websockets.frames import CloseCode
 
+from klondike_engine.protocol.updates import HeldUp
 from klondike_server.app import App
+from klondike_server.rooms.broadcast import Broadcast
 from klondike_server.websocket.link import Link
 
 ANSWER_SECONDS = 0.5
@@ -16,6 +19,8 @@ ANSWER_SECONDS = 0.5
 GOODBYE_SECONDS = 0.3
 CHECK_SECONDS = 0.5
 STRANDED_CHECKS = 4
+HELD_UP_SECONDS = 1.25
+"""Clients give up on a server after 4 s of silence, and their pings queue behind their moves."""
 LATE_SECONDS = 0.1
 """A check this late does not count: a process that is paused or overloaded cannot judge its store,
 and sending its clients away would only add to the load."""
@@ -28,6 +33,7 @@ class Drain:
         self._app = app
         self._connections = connections
         self._checks_without_store = 0
+        self._reassured_at = 0.0
 
     async def run(self) -> None:
         """Answer what has been asked, hand back the jobs, and close every socket with 1012."""
@@ -54,13 +60,24 @@ class Drain:
         while True:
             due = time.monotonic() + CHECK_SECONDS
             await asyncio.sleep(CHECK_SECONDS)
+            on_time = time.monotonic() - due < LATE_SECONDS
             # In a failover there is no better server to send them to.
             if self._app.store.available or self._app.store.failing_over:
                 self._checks_without_store = 0
-            elif time.monotonic() - due < LATE_SECONDS:
+                if on_time:
+                    self._reassure_if_held_up()
+            elif on_time:
                 self._checks_without_store += 1
                 for link in self._links():
                     self.turn_away_if_stranded(link)
+
+    def _reassure_if_held_up(self) -> None:
+        """Or a crowd would reconnect just as the store came back, and wait seconds longer."""
+        now = time.monotonic()
+        if min(self._app.store.silence, now - self._reassured_at) > HELD_UP_SECONDS:
+            self._reassured_at, held_up = now, Broadcast(HeldUp())
+            for link in self._links():
+                link.share(held_up)
 
     def turn_away_if_stranded(self, link: Link) -> None:
         if self._checks_without_store >= STRANDED_CHECKS and not self._app.store.available:

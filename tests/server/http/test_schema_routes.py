@@ -270,6 +270,8 @@ async def test_real_traffic_of_every_kind_is_as_the_served_documents_describe(
     await a_player_s_day(site, call)
     await a_tournament(site, call, receiver)
     await a_club(site, call, receiver)
+    monkeypatch.setattr("klondike_server.websocket.drain.HELD_UP_SECONDS", 0)
+    await (await site.connect()).until("held_up")
     assert (await site.http.get("/api/races/nowhere")).status_code == 404
     assert (await site.http.get("/api/races?limit=0")).status_code == 400
 

@@ -195,8 +195,14 @@ async def test_sockets_are_kept_while_the_sentinels_have_lost_the_primary_too(
         primary.kill()
         await until(lambda: site.app.store.failing_over)
         monkeypatch.setattr(drain, "STRANDED_CHECKS", 1)
+        monkeypatch.setattr(drain, "HELD_UP_SECONDS", 0)
+        await north.send("move", race=race, seq=1, move="D")
+        await north.send("ping", sent=7)
+        await north.until("held_up")
+        assert not north.all("ack")
         sentinel.lose_patience()
-        await north.play(race, ["D"])
+        await north.until("pong", sent=7)
+        assert [ack["seq"] for ack in north.all("ack")] == [1]
 
 
 async def test_every_connection_follows_a_planned_failover(nodes, open_store):
