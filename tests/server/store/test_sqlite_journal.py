@@ -12,7 +12,7 @@ from klondike_server.store import FOREVER, Append, Write
 from klondike_server.store.backup.chunks import Entries
 from klondike_server.store.backup.sqlite import snapshot
 from klondike_server.store.sqlite import journal as sqlite_journal
-from klondike_server.store.sqlite.store import DATABASE, SqliteStore
+from klondike_server.store.sqlite.store import DATABASE, SCHEMA, SqliteStore
 from tests.support.stores import SqlitePlace, appended
 
 LOGS = [f"log {number}" for number in range(6)]
@@ -153,6 +153,17 @@ async def test_the_journal_empties_with_time_and_when_the_server_stops(place):
         await appended(store, Append("gate", "log", 3, b"x"))
         assert rows(place) == [3, 1]
     assert rows(place) == [4, 0]
+
+
+def test_logs_that_fall_due_together_are_settled_at_twice_the_pace_of_play():
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(f"{SCHEMA} INSERT INTO gates VALUES ('gate', {FOREVER});")
+        journal, settled = sqlite_journal.Journal(db), []
+        for now, moves in enumerate([600, 3, 3, 0]):
+            journal.append([Append("gate", f"{now} {n}", 0, b"x") for n in range(moves)], now)
+            journal.write(now and sqlite_journal.KEPT_MS)
+            settled += db.execute("SELECT count(*) FROM entries").fetchone()
+    assert settled == [0, 6, 12, 512]
 
 
 async def test_a_journal_that_is_never_idle_stays_small_on_disk_and_in_memory(place, monkeypatch):

@@ -25,8 +25,9 @@ CREATE TABLE IF NOT EXISTS journal (
 KEPT_MS = 10_000
 KEPT_ENTRIES = 100_000
 """Past either, the log that has waited longest is settled: moved into ``entries``."""
-SETTLED_A_COMMIT = 2000
-"""More than a commit can append, and few enough to hold up no ack for long."""
+SETTLED_WHEN_IDLE = 500
+"""A commit settles twice the entries that it appends, or this many if it appends none. The logs of
+a round fall due together, and settling them at once would hold up acks."""
 
 _Row: TypeAlias = tuple[str, int, int, bytes]
 """Of ``entries``: log, version, at, content."""
@@ -142,10 +143,10 @@ class Journal:
 
     def write(self, now: int) -> None:
         """End a transaction: settle the logs that are due, and put its appends in the table."""
-        due, moved = [], 0
+        due, moved, most = [], 0, 2 * len(self._unwritten) or SETTLED_WHEN_IDLE
         for log, tail in self._tails.items():
             may_wait = now - tail.since < KEPT_MS and self._held - moved <= KEPT_ENTRIES
-            if may_wait or moved >= SETTLED_A_COMMIT:
+            if may_wait or moved >= most:
                 break
             due.append(log)
             moved += tail.size
