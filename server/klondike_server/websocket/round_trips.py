@@ -8,7 +8,7 @@ SAMPLES: Final = 9
 """This many are taken one after another at first, and then the latest are kept."""
 PERIOD_SECONDS: Final = 3.0
 STEADY_PERIOD_SECONDS: Final = 9.0
-"""After a sample that agreed with those before it. Reading a pong costs a third of a move."""
+"""After a sample that agreed with those before it. Each pong is one more read of a socket."""
 
 
 class RoundTrips:

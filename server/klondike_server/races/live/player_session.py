@@ -159,7 +159,7 @@ class PlayerSession(Viewer):
 
     async def _play_in_full(self, moves: Sequence[PlayMove], arrivals: Sequence[int]) -> None:
         """Judge moves as the seat is stored, and again after a conflict."""
-        now = await self._store.commit(Write()) if UNKNOWN in arrivals else self._store.now
+        now = await self._store.commit(Write()) if UNKNOWN in arrivals else self._clock.now
         # A client that stops reading holds its own moves up, and must not finish long afterwards.
         times = [now if at == UNKNOWN else max(at, now - LONGEST_PAUSE_MS) for at in arrivals]
         shut = False
@@ -216,7 +216,7 @@ class PlayerSession(Viewer):
         if self._lost is None and self._tally.status != "playing":
             self.recipient.send(self.feed.progress())
         while self._lost is not None or self._tally.status == "playing":
-            at = max(self._store.now, self._earliest())
+            at = max(self._clock.now, self._earliest())
             self._check_open(shut or (self._race.open and self._is_late(at - self._tally.refunded)))
             log = [Timed(at, event) for event in self._current_seat().stop()]
             shut = await self._commit(log, at) == "gate"
@@ -243,7 +243,7 @@ class PlayerSession(Viewer):
         self._requeue_if_stood_up()
 
     def _requeue_if_stood_up(self) -> None:
-        if commands.was_stood_up(self._race, self.player, self._store.now):
+        if commands.was_stood_up(self._race, self.player, self._clock.now):
             self._stood_up(self._race.settings.preset)
 
     def check_entitlement(self) -> None:
@@ -299,7 +299,7 @@ class PlayerSession(Viewer):
 
     async def _doubt(self, arrival: int) -> int:
         """How much earlier a win may have been sent, because the service was not listening."""
-        doubt = self._store.clock.doubt(arrival)
+        doubt = self._clock.doubt(arrival)
         if doubt or arrival > self._taken_at + RESENT_MS:
             return doubt
         outage = await self._store.last_outage()
@@ -353,4 +353,4 @@ class PlayerSession(Viewer):
         board = messages.board(race, self.player, start, view, history, status, stuck=seat.stuck)
         self.recipient.send(board)
         if not history:
-            self._showed_new_at = self._store.now
+            self._showed_new_at = self._clock.now
