@@ -1,8 +1,6 @@
 """Who placed where, and why."""
 
 from collections.abc import Mapping
-from operator import itemgetter
-from typing import Final
 
 from klondike_engine.race.results import Criterion, Placing
 from klondike_engine.race.seat import Tally
@@ -14,8 +12,6 @@ CRITERIA: dict[Ranking, tuple[Criterion, ...]] = {
     "moves": ("finished", "moves", "time", *_BY_POSITION),
     "score": ("score", "finished", "time", *_BY_POSITION),
 }
-_EVERY: tuple[Criterion, ...] = ("score", "finished", "moves", "time", *_BY_POSITION)
-_PICK: Final = {ranking: itemgetter(*map(_EVERY.index, used)) for ranking, used in CRITERIA.items()}
 
 
 def elapsed(at: int, started_at: int) -> int:
@@ -27,9 +23,12 @@ def order(tally: Tally, ranking: Ranking, started_at: int) -> list[int]:
     """A sort key with an entry for each of the ranking's criteria: lower is better."""
     won, best = tally.status == "won", tally.best
     reached = elapsed(best.at, started_at)
-    position = -best.foundation, best.face_down, reached
-    moves, time = (tally.moves, reached) if won else (0, 0)
-    return list(_PICK[ranking]((-tally.score, int(not won), moves, time, *position)))
+    key = [0 if won else 1, reached if won else 0, -best.foundation, best.face_down, reached]
+    if ranking == "moves":
+        key.insert(1, tally.moves if won else 0)
+    elif ranking == "score":
+        key.insert(0, -tally.score)
+    return key
 
 
 def rank(tallies: Mapping[str, Tally], ranking: Ranking, started_at: int) -> list[Placing]:

@@ -176,7 +176,7 @@ class Link(Recipient):
         """No fewer than the bytes that the protocol holds of a frame that is not yet whole."""
         self._receiver: Receiver | None = None
         self._fragments: bytearray | None = None
-        self._unsent: list[bytes] = []
+        self._unsent = b""
         self._open = self._text = self._answering = False
         self._busy = self._dismissed = False
         self._silent_periods = self._scraps = 0
@@ -184,7 +184,7 @@ class Link(Recipient):
 
     def send(self, message: Update) -> None:
         if self._open:
-            self._unsent.append(self._frame(message))
+            self._queue(self._frame(message))
             if not self._answering:
                 self._answering = True
                 self._outbox.answer(self)
@@ -201,25 +201,24 @@ class Link(Recipient):
         if self._open:
             if not self._unsent:
                 self._outbox.broadcast(self)
-            self._unsent.append(frame)
+            self._queue(frame)
+
+    def _queue(self, frame: bytes) -> None:
+        # Most writes are of one frame, which a crowd may share.
+        self._unsent = self._unsent + frame if self._unsent else frame
 
     def flush(self) -> None:
         """One system call for all that there is to say."""
         self._answering = False
-        if (
-            (trips := self._round_trips)
-            and self._open
-            and trips.due_at <= (now := time.monotonic())
-        ):
+        unsent, self._unsent = self._unsent, b""
+        trips = self._round_trips
+        if trips and self._open and trips.due_at <= (now := time.monotonic()):
             # A ping shares a write, and goes first so that nothing the rest sets off delays it.
-            self._unsent.insert(0, _PING + trips.ping(now))
-        if unsent := b"".join(self._unsent):
-            # A new list for every write would fill the collector's youngest generation.
-            self._unsent.clear()
-            if not self.transport.is_closing():
-                self.transport.write(unsent)
-                if self.congested and self.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-                    self.transport.abort()
+            unsent = _PING + trips.ping(now) + unsent
+        if unsent and not self.transport.is_closing():
+            self.transport.write(unsent)
+            if self.congested and self.transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                self.transport.abort()
 
     def measure(self) -> None:
         """Keep its round trip measured from now on."""
@@ -376,7 +375,7 @@ class Link(Recipient):
             self._protocol = None
         if not (chunks := protocol.data_to_send()):
             return
-        self._unsent += chunks
+        self._queue(b"".join(chunks))
         self.flush()
         if protocol.close_expected():
             # An empty chunk asks for a half-close, so that the peer can still read why.

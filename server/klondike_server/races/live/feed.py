@@ -122,7 +122,7 @@ class RaceFeed:
         self._urgent = False
         self._due = self._race_due = -1e9
         self._number = 0
-        self._changed_rows: set[str] = set()
+        self._changed_rows: dict[str, Tally] = {}
         self._provisional: tuple[str, ...] = ()
         """Who has won at a time that someone still playing has yet to reach, in counted time."""
         self._progress_changed = False
@@ -151,11 +151,17 @@ class RaceFeed:
         profiles = self.logs.shown_profiles(self.race)
         return messages.race(self.race, profiles, self._address, self.now)
 
-    def rows(self, players: set[str] | None = None) -> list[Row]:
-        return [self._row(p) for p in self.race.players if players is None or p in players]
+    def rows(self) -> list[Row]:
+        return [self._row(player, self.tallies[player]) for player in self.race.players]
 
-    def _row(self, player: str) -> Row:
-        race, facts, tally = self.race, self.facts, self.tallies[player]
+    def _rows_changed(self) -> list[Row]:
+        """In the order of the seats, which the usual lone row need not look up."""
+        changed = self._changed_rows
+        seats = changed if len(changed) == 1 else self.race.players
+        return [self._row(player, changed[player]) for player in seats if player in changed]
+
+    def _row(self, player: str, tally: Tally) -> Row:
+        race, facts = self.race, self.facts
         start, online, status = facts.starts_at, tally.online, tally.status
         if counted_time.needs_recount(race, player, tally):
             log = self.logs.seats[player].between(0, tally.version)
@@ -178,10 +184,9 @@ class RaceFeed:
             provisional=status == "won" and player in self._provisional,
         )
 
-    def progress(self, players: set[str] | None = None) -> Progress:
-        watching = self._audience.total
-        full = players is None
-        return Progress(self.facts.id, self.rows(players), self._number, full, watching, self.now)
+    def progress(self, *, full: bool = True) -> Progress:
+        rows = self.rows() if full else self._rows_changed()
+        return Progress(self.facts.id, rows, self._number, full, self._audience.total, self.now)
 
     def result(self) -> Result:
         return messages.result(self.race, self.logs.shown_profiles(self.race))
@@ -207,14 +212,14 @@ class RaceFeed:
         if self._poll is None or not self.delay or not self.race.started:
             self.fold()
 
-    def moved(self, player: str) -> Callable[[], None] | None:
+    def moved(self, player: str, tally: Tally) -> Callable[[], None] | None:
         """A session has added moves to its seat's log, and to its tally in this live feed.
 
         Gives what to call after the commit's last move, if a frame can share the acks' writes.
         """
         for feed in self.delayed:
             feed.log_grew(player)
-        self._changed_rows.add(player)
+        self._changed_rows[player] = tally
         self._progress_changed = True
         if self._loop.time() >= self._due - EARLY_SECONDS:
             return self._send_progress
@@ -228,8 +233,8 @@ class RaceFeed:
 
     def row_changed(self, player: str | None, *, urgent: bool = False) -> None:
         """None stands for the number watching."""
-        if player is not None:
-            self._changed_rows.add(player)
+        if player is not None and player in self.race.players:
+            self._changed_rows[player] = self.tallies[player]
         self._progress_changed = True
         self._schedule(urgent)
 
@@ -276,6 +281,8 @@ class RaceFeed:
             self.facts = Facts(self.race)
             if isinstance(event, events.Joined):
                 self.row_changed(event.player)
+            elif isinstance(event, events.Left):
+                self._changed_rows.pop(event.player, None)
             elif isinstance(event, events.Started | events.Ended):
                 for player in self.race.players.keys() - self.race.finished:
                     self.row_changed(player)
@@ -323,7 +330,7 @@ class RaceFeed:
         # Sending early does not bring the next frame forward, so the rate stays the same.
         self._due = min(max(now, self._due), now + EARLY_SECONDS) + FRAME_SECONDS
         if not self.viewers:
-            self._announced, self._changed_rows = self.race.phase, set()
+            self._announced, self._changed_rows = self.race.phase, {}
             self._progress_changed, self._race_changed = False, set()
             return
         if self._race_changed and not self.logs.named:
@@ -346,9 +353,9 @@ class RaceFeed:
         if self._progress_changed:
             self._progress_changed = False
             self._number += 1
-            self.share(Broadcast(self.progress(self._changed_rows)))
+            self.share(Broadcast(self.progress(full=False)))
             if self.boards:
-                for player in sorted(self.boards.keys() & self._changed_rows):
+                for player in sorted(self.boards.keys() & self._changed_rows.keys()):
                     self.boards[player].send_moves()
             self._changed_rows.clear()
         if new_phase:

@@ -195,7 +195,7 @@ class PlayerSession(Viewer):
         for at, moved in stored:
             self._entries.append(at, moved)
             self._tally.apply(moved, at)
-        return self.feed.moved(self.player)
+        return self.feed.moved(self.player, self._tally)
 
     def _earliest(self) -> int:
         """No move is timed before the start, the seat's taking or the move that it follows."""

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from hiredis import pack_command
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AskError, RedisError
@@ -89,7 +90,8 @@ class Primary:
         connection = self._committing
 
         async def exchange() -> list[Any]:
-            packed = connection.pack_commands(commands)
+            # The connection's own packing would be a fifth of this process's work for a commit.
+            packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]
             await connection.send_packed_command(packed, check_health=False)
             return [await connection.read_response() for _ in commands]
 
