@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import msgpack
 import pytest
-from redis import Redis
+from redis import Redis, ResponseError
 
 from klondike_server.store import FOREVER, Append, Write
 from klondike_server.store.redis import subscriber
@@ -77,6 +77,35 @@ async def test_nothing_is_published_until_another_process_listens(url):
         first = spy.get_message(timeout=5)["data"].removeprefix(here.process.encode())
         assert msgpack.unpackb(first) == [at, [["log", 1, ["x"]]], ""]
         spy.close()
+
+
+async def test_a_process_that_was_alone_is_heard_by_one_that_starts_later(url):
+    async with opened(url) as here:
+        await listening(here)
+        await here.commit(Write(gates={"channel": FOREVER}))
+        await append(here, 0)
+        async with opened(url) as there:
+            far = await listening(there)
+            at = await append(here, 1)
+            assert await far.get() == ("log", 1, [(at, b"x")])
+
+
+async def test_reads_asked_together_share_round_trips_and_not_their_fates(url):
+    async with opened(url) as store:
+        records = {f"record-{number}": b"%d" % number for number in range(250)}
+        await store.commit(Write(records=records))
+        with Redis.from_url(url) as admin:
+            admin.set(f"{KEYS}log:spoilt", "not a list")
+        trips, fetch = [], store._reads._fetch
+        store._reads._fetch = lambda reads: trips.append(len(reads)) or fetch(reads)
+        spoilt = asyncio.create_task(store._read({"spoilt": 0}, 1))
+        abandoned, *asked = (asyncio.create_task(store.record(key)) for key in records)
+        await asyncio.sleep(0)
+        abandoned.cancel()
+        assert await asyncio.gather(*asked) == list(records.values())[1:]
+        with pytest.raises(ResponseError, match="WRONGTYPE"):
+            await spoilt
+        assert trips == [100, 100, 51]
 
 
 async def test_a_writer_that_has_lost_its_own_subscription_is_still_heard(url, monkeypatch):

@@ -182,14 +182,16 @@ async def test_a_paused_primary_is_left_for_the_one_that_sentinel_names(
         assert "after" in repr(list(backup.snapshot(url)))
 
 
-async def test_sockets_are_kept_while_the_sentinels_have_lost_the_primary_too(
-    nodes, serve, monkeypatch
+@pytest.mark.parametrize("watched", [True, False], ids=["Sentinel", "an address that moves"])
+async def test_sockets_are_kept_while_a_replica_has_lost_the_primary_too(
+    nodes, serve, monkeypatch, watched
 ):
     monkeypatch.setattr(contract, "LONGEST_PAUSE_MS", 600_000)
-    primary, _ = await nodes.primary_and_replicas()
+    primary, replica = await nodes.primary_and_replicas()
     place, sentinel = RedisPlace(primary.url), nodes.sentinel(primary)
-    place.url = sentinel.url
-    async with serve(place) as site:
+    async with FaultyLink(primary.port) as link, AsyncExitStack() as stack:
+        place.url = sentinel.url if watched else link.url
+        site = await stack.enter_async_context(serve(place))
         race, north = await started(site)
         monkeypatch.setattr(drain, "STRANDED_CHECKS", 10**6)
         primary.kill()
@@ -201,8 +203,23 @@ async def test_sockets_are_kept_while_the_sentinels_have_lost_the_primary_too(
         await north.until("held_up")
         assert not north.all("ack")
         sentinel.lose_patience()
+        link._redis_port = replica.port
         await north.until("pong", sent=7)
         assert [ack["seq"] for ack in north.all("ack")] == [1]
+
+
+async def test_a_replica_tells_a_frozen_primary_from_one_that_others_reach(nodes, open_store):
+    primary, replica = await nodes.primary_and_replicas()
+    discovery = (await open_store(primary.url))._discovery
+    (endpoint,) = (await discovery.find()).replicas
+    assert endpoint == ("127.0.0.1", replica.port)
+    while not await discovery.hears_primary(endpoint):
+        pass
+    with primary.paused():
+        while await discovery.hears_primary(endpoint):
+            await asyncio.sleep(0.05)
+        replica.ask("REPLICAOF NO ONE")
+        assert not await discovery.hears_primary(endpoint)
 
 
 async def test_every_connection_follows_a_planned_failover(nodes, open_store):

@@ -41,13 +41,17 @@ local stamp = struct.pack('>I6', now)
 -- Which of these channels another process listens to. The writer is itself a listener of all but
 -- the `unsubscribed`, for as long as the connection that also listens to `marker` lasts.
 local function heard_elsewhere(names)
-  local asked = { channels .. marker }
-  for i, name in ipairs(names) do
-    asked[i + 1] = channels .. name
+  local asked, found = {}, {}
+  local _, own, _, all = unpack(call('PUBSUB', 'NUMSUB', channels .. marker, channels .. 'everyone'))
+  if all == own then
+    return found
   end
-  local counts, found = call('PUBSUB', 'NUMSUB', unpack(asked)), {}
   for i, name in ipairs(names) do
-    found[name] = counts[2 * i + 2] > (unsubscribed[name] and 0 or counts[2])
+    asked[i] = channels .. name
+  end
+  local counts = call('PUBSUB', 'NUMSUB', unpack(asked))
+  for i, name in ipairs(names) do
+    found[name] = counts[2 * i] > (unsubscribed[name] and 0 or own)
   end
   return found
 end

@@ -18,8 +18,6 @@ CLUSTER_KEYS = "{klondike}:"
 """The braces keep every key in one slot."""
 NODE_SECONDS = 2.0
 SENTINEL_SECONDS = 0.5
-PING_LATE_MS = 1500
-"""A Sentinel pings once a second."""
 HOPS = 4
 
 Info = dict[str, Any]
@@ -42,6 +40,11 @@ class Node(NamedTuple):
     @property
     def keys(self) -> str:
         return CLUSTER_KEYS if self.clustered else KEYS
+
+    @property
+    def replicas(self) -> list[Endpoint]:
+        listed = replicas_in(self.info)
+        return [(str(each["ip"]), each["port"]) for each in listed if each.get("port")]
 
     def took_over_from(self, former: Info) -> bool:
         """Whether it was that node's replica. A restart from a snapshot keeps the history's id
@@ -81,7 +84,7 @@ class Discovery:
             return await self._follow((await self._views())[0]["endpoint"])
         leads = self._address.endpoints + ([last.endpoint] if last else [])
         if last and last.clustered:
-            leads = [(replica["ip"], replica["port"]) for replica in replicas_in(last.info)] + leads
+            leads = last.replicas + leads
         *others, final = dict.fromkeys(leads)
         for endpoint in others:
             with suppress(RedisError, OSError):
@@ -121,13 +124,12 @@ class Discovery:
         heard = sum("myself" in v["flags"] or int(v["last_pong_rcvd"]) > since for v in voters)
         return 2 * heard > len(voters)
 
-    async def primary_is_down(self) -> bool:
-        """Whether most Sentinels have lost it too. They declare so only later."""
-        lost = sum(
-            "disconnected" in view["flags"] or view["last-ok-ping-reply"] > PING_LATE_MS
-            for view in await self._views()
-        )
-        return 2 * lost > len(self._address.endpoints)
+    async def hears_primary(self, replica: Endpoint) -> bool:
+        """It does while any process reaches the primary, since each writes twice a second."""
+        async with self._client(replica) as client:
+            info = await client.info("replication")
+        # In whole seconds. It is -1 if the link is down, and absent once it has been promoted.
+        return info.get("master_last_io_seconds_ago") in (0, 1)
 
     async def down_after(self) -> int:
         """The fewest milliseconds of silence for which a Sentinel replaces the primary."""

@@ -8,7 +8,7 @@ which the replicas get after it.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha1
@@ -17,7 +17,6 @@ from typing import Any, NoReturn, cast
 
 import msgpack
 from msgspec.structs import astuple
-from redis.asyncio import Redis
 from redis.exceptions import NoPermissionError, RedisError, ResponseError
 
 from klondike_server.runtime.counters import counted
@@ -31,10 +30,11 @@ from klondike_server.store.contract import (
     check_format,
     gap_limits,
 )
-from klondike_server.store.redis.address import Address
+from klondike_server.store.redis.address import Address, Endpoint
 from klondike_server.store.redis.discovery import CLUSTER_KEYS, KEYS, Discovery, Info, Node
 from klondike_server.store.redis.durability import check_fit, check_sentinels
 from klondike_server.store.redis.primary import Primary
+from klondike_server.store.redis.reads import Read, Reads
 from klondike_server.store.redis.replicas import PATIENCE_SECONDS, Replicas
 from klondike_server.store.write import FOREVER, Batch, Claim, Entry, Receipt, Write
 
@@ -67,6 +67,7 @@ class RedisStore(Store):
         self._discovery = Discovery(self._address)
         self._replicas = Replicas(replicas)
         self._primary: Primary
+        self._reads = Reads(self._tasks, self._fetch)
         self._syncs_always = False
         self._doubted = False
         """The node changed, and nothing made sure that what was read would outlast it. A receipt
@@ -209,12 +210,13 @@ class RedisStore(Store):
             if not held_up and now - surveyed_at > SURVEY_SECONDS:
                 surveyed_at = now
                 primary.tasks.start(self._survey(primary))
-            if held_up and self._address.service and not self.failing_over:
-                primary.tasks.start(self._ask_if_down(now))
+            if held_up and not self.failing_over:
+                for replica in primary.node.replicas:
+                    primary.tasks.start(self._ask_if_down(replica, now))
 
-    async def _ask_if_down(self, asked_at: float) -> None:
+    async def _ask_if_down(self, replica: Endpoint, asked_at: float) -> None:
         with suppress(*self.outage_errors):
-            if await self._discovery.primary_is_down():
+            if not await self._discovery.hears_primary(replica):
                 self._down_for_all_at = asked_at
 
     async def _drop_if_replaced(self, primary: Primary) -> None:
@@ -302,9 +304,12 @@ class RedisStore(Store):
             # A pause of this process or of the primary is not the replica's doing.
             due += max(time.monotonic() - began - 3 * WAIT_MS / 1000, 0)
 
-    async def _fetch(self, read: Callable[[Redis, str], Awaitable[Any]]) -> Any:
+    async def _fetch(self, reads: list[Read]) -> list[Any]:
         primary = self._primary
-        found = await primary.attempt(lambda: read(primary.client, primary.node.keys))
+        pipeline = primary.client.pipeline(transaction=False)
+        for read in reads:
+            read(pipeline, primary.node.keys)
+        found = await primary.attempt(partial(pipeline.execute, raise_on_error=False))
         if self._replicas.most or not primary.proven:
             await self.commit(Write())
         if primary.dropped:
@@ -312,7 +317,7 @@ class RedisStore(Store):
         return found
 
     async def _read(self, logs: Mapping[str, int], most: int) -> list[list[Entry]]:
-        found = await self._fetch(
+        found = await self._reads.ask(
             lambda client, keys: client.eval(
                 _READ, len(logs), *(f"{keys}log:{log}" for log in logs), *logs.values(), most
             )
@@ -323,12 +328,11 @@ class RedisStore(Store):
         ]
 
     async def _records(self, keys: Sequence[str]) -> list[bytes | None]:
-        return list(
-            await self._fetch(lambda client, ours: client.mget(f"{ours}record:{k}" for k in keys))
-        )
+        found = self._reads.ask(lambda client, ours: client.mget(f"{ours}record:{k}" for k in keys))
+        return list(await found)
 
     async def _page(self, index: str, limit: int, before: int) -> list[tuple[str, int]]:
-        members = await self._fetch(
+        members = await self._reads.ask(
             lambda client, keys: client.zrevrangebyscore(
                 f"{keys}index:{index}", f"({before}", "-inf", 0, limit, withscores=True
             )

@@ -15,6 +15,8 @@ HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
 """The library's own health check sends a ping and never waits for the answer."""
 RETRY_SECONDS = 0.2
+EVERYONE = "everyone"
+"""Each connection listens to this before all else, so a commit can tell that it has no company."""
 
 
 class Subscriber:
@@ -63,17 +65,16 @@ class Subscriber:
             self._channels.discard(channel)
             self._commands.put_nowait(("UNSUBSCRIBE", self._prefix + channel))
 
-    def _ask_for(self, channel: str) -> None:
-        self._unconfirmed[channel] += 1
-        self._commands.put_nowait(("SUBSCRIBE", self._prefix + channel))
+    def _ask_for(self, *channels: str) -> None:
+        self._unconfirmed.update(channels)
+        self._commands.put_nowait(("SUBSCRIBE", *(self._prefix + name for name in channels)))
 
     async def listen_forever(self) -> None:
         while True:
             connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             self._commands, self._unconfirmed = asyncio.Queue(), Counter()
             self._marker = f"marker/{secrets.token_hex(8)}"
-            for channel in (self._marker, *self._channels):
-                self._ask_for(channel)
+            self._ask_for(EVERYONE, self._marker, *self._channels)
             try:
                 await connection.connect()
                 async with asyncio.TaskGroup() as both:
