@@ -1,7 +1,6 @@
-"""What a failover costs a large event: real clients, a server, a replica and three Sentinels.
+"""What a failover costs a large event: real clients, a server, and Sentinels or a cluster.
 
-Every player makes a move a second, and the primary freezes, which takes longer to notice than
-if it died. All of it is on loopback.
+Every player makes a move a second, and the primary freezes or dies. All of it is on loopback.
 """
 
 import argparse
@@ -10,22 +9,27 @@ import os
 import random
 import signal
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from itertools import cycle
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, TypeAlias
 
 from compare import installing
-from compare.servers import Redis, running_redis, running_sentinel
+from compare.servers import Redis, running_cluster, running_redis, running_sentinel
 from redis.asyncio import from_url
+from redis.crc import key_slot
 
 from klondike_client import Client, Seat
 from klondike_client.loadtest.crowd import in_parallel
 from klondike_client.loadtest.run import allow_sockets, run_fast
+from klondike_server.store.redis.discovery import CLUSTER_KEYS
 from server import serving
 
-BEFORE_SECONDS, AFTER_SECONDS = 5, 15
+BEFORE_SECONDS, AFTER_SECONDS = 5, 13
+NamedBy: TypeAlias = Callable[[Any], Awaitable[int]]
+"""Asks a voter for the primary's port."""
 
 
 async def play(seat: Seat, until: float) -> tuple[float, float]:
@@ -39,26 +43,36 @@ async def play(seat: Seat, until: float) -> tuple[float, float]:
     return longest
 
 
-async def replaced(primary: Redis, sentinels: list[Redis]) -> float:
-    """When a Sentinel first names another."""
+async def named_by_sentinel(sentinel: Any) -> int:
+    return int((await sentinel.execute_command("SENTINEL GET-MASTER-ADDR-BY-NAME klondike"))[1])
+
+
+async def named_by_cluster(node: Any) -> int:
+    slots, ours = await node.execute_command("CLUSTER", "SLOTS"), key_slot(CLUSTER_KEYS.encode())
+    return next(int(owner[1]) for first, last, owner, *_ in slots if first <= ours <= last)
+
+
+async def replaced(primary: Redis, voters: list[Redis], named_by: NamedBy) -> float:
+    """When a voter first names another."""
     async with AsyncExitStack() as stack:
-        asked: list[Any] = [
-            await stack.enter_async_context(from_url(each.url)) for each in sentinels
-        ]
-        while True:
-            for sentinel in asked:
-                named = await sentinel.execute_command("SENTINEL GET-MASTER-ADDR-BY-NAME klondike")
-                if int(named[1]) != primary.port:
-                    return time.monotonic()
+        asked = [await stack.enter_async_context(from_url(each.url)) for each in voters]
+        while {await named_by(voter) for voter in asked} == {primary.port}:
             await asyncio.sleep(0.05)
+        return time.monotonic()
 
 
 async def fail_over(options: argparse.Namespace) -> None:
     async with AsyncExitStack() as stack:
-        primary = stack.enter_context(running_redis(options))
-        stack.enter_context(running_redis(options, primary))
-        sentinels = [stack.enter_context(running_sentinel(options, primary)) for _ in range(3)]
-        url = f"redis+sentinel://{','.join(f'127.0.0.1:{s.port}' for s in sentinels)}/klondike"
+        named_by: NamedBy = named_by_cluster if options.cluster else named_by_sentinel
+        if options.cluster:
+            voters = stack.enter_context(running_cluster(options))[:3]
+            async with from_url(url := voters[0].url) as node:
+                primary = voters.pop([each.port for each in voters].index(await named_by(node)))
+        else:
+            primary = stack.enter_context(running_redis(options))
+            stack.enter_context(running_redis(options, primary))
+            voters = [stack.enter_context(running_sentinel(options, primary)) for _ in range(3)]
+            url = f"redis+sentinel://{','.join(f'127.0.0.1:{s.port}' for s in voters)}/klondike"
         os.sched_setaffinity(0, options.server_cores)
         server = await stack.enter_async_context(serving(url, "--deal-stock", "0"))
         os.sched_setaffinity(0, options.own_cores)
@@ -75,11 +89,11 @@ async def fail_over(options: argparse.Namespace) -> None:
             await asyncio.gather(*(sit(client, race.id) for client in pair))
 
         await in_parallel(open_race, range(options.players // 2))
-        end = time.monotonic() + BEFORE_SECONDS + AFTER_SECONDS
+        end = time.monotonic() + BEFORE_SECONDS + options.down_after / 1000 + AFTER_SECONDS
         playing = asyncio.gather(*(play(seat, end) for seat in seats))
         await asyncio.sleep(BEFORE_SECONDS)
-        os.kill(primary.process, signal.SIGSTOP)
-        named_at = await asyncio.wait_for(replaced(primary, sentinels), 60)
+        os.kill(primary.process, signal.SIGKILL if options.kill else signal.SIGSTOP)
+        named_at = await asyncio.wait_for(replaced(primary, voters, named_by), 60)
         waits, ends = zip(*await playing, strict=True)
         print(
             f"{len(seats):,} players waited {median(waits):.1f} s (the median) and"
@@ -92,6 +106,9 @@ async def fail_over(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=2000, help="default: 2000")
+    parser.add_argument("--cluster", action="store_true", help="in place of Sentinels")
+    parser.add_argument("--kill", action="store_true", help="in place of freezing it")
+    parser.add_argument("--down-after", type=int, default=2000, metavar="MS", help="default: 2000")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--work", type=Path, default=installing.default_folder())
     options = parser.parse_args()

@@ -99,19 +99,19 @@ def serving(name: str, options: Namespace, *, replicated: bool = False) -> Itera
 
 
 @contextmanager
-def running_redis(options: Namespace, primary: Redis | None = None) -> Iterator[Redis]:
+def running_redis(
+    options: Namespace, primary: Redis | None = None, settings: Sequence[object] = ()
+) -> Iterator[Redis]:
     """An empty one; or a replica, once the primary counts it."""
     port = _free_port()
     with _folder(options) as folder:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder]
         command += ["--save", "", "--appendonly", "yes", "--appendfsync", options.appendfsync]
-        command += ["--repl-diskless-sync-delay", 0]
+        command += ["--repl-diskless-sync-delay", 0, *settings]
         command += ["--replicaof", "127.0.0.1", primary.port] if primary else []
         with _running(command, "Ready to accept", folder, options.server_cores) as (process, _):
             if primary:
-                with Client.from_url(primary.url) as client:
-                    if not client.wait(1, _START_SECONDS * 1000):
-                        raise ChildProcessError("the replica of Redis did not catch up")
+                _wait_for_replica(primary)
             yield Redis(process, port)
 
 
@@ -122,13 +122,38 @@ def running_sentinel(options: Namespace, primary: Redis) -> Iterator[Redis]:
     with _folder(options) as folder:
         (folder / "sentinel.conf").write_text(
             f"sentinel monitor klondike 127.0.0.1 {primary.port} 2\n"
-            "sentinel down-after-milliseconds klondike 2000\n"
+            f"sentinel down-after-milliseconds klondike {options.down_after}\n"
             "sentinel failover-timeout klondike 10000\n"
         )
         command = ["redis-server", folder / "sentinel.conf", "--sentinel"]
         command += ["--bind", "127.0.0.1", "--port", port]
         with _running(command, r"\+slave", folder, options.server_cores) as (process, _):
             yield Redis(process, port)
+
+
+@contextmanager
+def running_cluster(options: Namespace) -> Iterator[list[Redis]]:
+    """Three primaries with a replica each, as redis-cli makes them."""
+    with ExitStack() as stack:
+        settings = ["--cluster-enabled", "yes", "--cluster-node-timeout", options.down_after]
+        nodes = [
+            stack.enter_context(
+                running_redis(options, None, [*settings, "--cluster-port", _free_port()])
+            )
+            for _ in range(6)
+        ]
+        command = ["redis-cli", "--cluster", "create", *(f"127.0.0.1:{n.port}" for n in nodes)]
+        command += ["--cluster-replicas", "1", "--cluster-yes"]
+        subprocess.run(command, check=True, capture_output=True, timeout=_START_SECONDS)
+        for primary in nodes[:3]:
+            _wait_for_replica(primary)
+        yield nodes
+
+
+def _wait_for_replica(primary: Redis) -> None:
+    with Client.from_url(primary.url) as client:
+        if not client.wait(1, _START_SECONDS * 1000):
+            raise ChildProcessError("the replica of Redis did not catch up")
 
 
 def _free_port() -> int:

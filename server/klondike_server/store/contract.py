@@ -99,7 +99,7 @@ class Store(ABC):
         self._batches = 0
         self.clock = Clock()
         self._answered_at = time.monotonic()
-        self._down_for_all_at = 0.0
+        self._down_for_all_until = 0.0
         self._failing: set[str] = set()
         self._run_job: RunJob | None = None
         self._claims: set[Claim] = set()
@@ -149,8 +149,8 @@ class Store(ABC):
 
     @property
     def failing_over(self) -> bool:
-        """No other process has the store either, and the clock still counts this as a pause."""
-        return self.silence < LONGEST_PAUSE_MS / 1000 and self._down_for_all_at > self._answered_at
+        """A moment ago, no other process had the store either."""
+        return time.monotonic() < self._down_for_all_until
 
     def commit(self, write: Write) -> Awaitable[int]:
         """Store a write and give the clock it was stamped with, or raise Conflict.

@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+import time
 from contextlib import AsyncExitStack
 
 import pytest
@@ -186,7 +187,9 @@ async def test_a_paused_primary_is_left_for_the_one_that_sentinel_names(
 async def test_sockets_are_kept_while_a_replica_has_lost_the_primary_too(
     nodes, serve, monkeypatch, watched
 ):
-    monkeypatch.setattr(contract, "LONGEST_PAUSE_MS", 600_000)
+    # Sentinels can vouch for a failover of any length, and a replica only for a short one.
+    monkeypatch.setattr(redis_store, "AWAY_SECONDS", 0 if watched else 600)
+    monkeypatch.setattr(redis_store, "BELIEVED_SECONDS", 600)
     primary, replica = await nodes.primary_and_replicas()
     place, sentinel = RedisPlace(primary.url), nodes.sentinel(primary)
     async with FaultyLink(primary.port) as link, AsyncExitStack() as stack:
@@ -220,6 +223,26 @@ async def test_a_replica_tells_a_frozen_primary_from_one_that_others_reach(nodes
             await asyncio.sleep(0.05)
         replica.ask("REPLICAOF NO ONE")
         assert not await discovery.hears_primary(endpoint)
+
+
+@pytest.mark.parametrize("sentinels", [0, 1], ids=["no Sentinels", "one Sentinel of three"])
+async def test_a_server_that_may_be_cut_off_with_a_replica_keeps_nobody_waiting(
+    nodes, open_store, monkeypatch, sentinels
+):
+    monkeypatch.setattr(redis_store, "AWAY_SECONDS", 0)
+    primary, replica = await nodes.primary_and_replicas()
+    unreachable = f"//127.0.0.1:{free_port()},127.0.0.1:{free_port()},"
+    url = nodes.sentinel(primary).url.replace("//", unreachable) if sentinels else primary.url
+    store = await open_store(url)
+    primary.kill()
+    endpoint = "127.0.0.1", replica.port
+    while await store._discovery.hears_primary(endpoint):
+        pass
+    await store._ask_if_down(endpoint, time.monotonic())
+    assert not store.failing_over
+    monkeypatch.setattr(redis_store, "AWAY_SECONDS", 600)
+    await store._ask_if_down(endpoint, time.monotonic() + 600)
+    assert store.failing_over
 
 
 async def test_every_connection_follows_a_planned_failover(nodes, open_store):

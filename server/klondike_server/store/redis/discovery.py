@@ -117,7 +117,16 @@ class Discovery:
         if not node.clustered:
             # Whoever moves the address cannot be asked.
             return (await self.find(node)).run == node.run
-        async with self._client(node.endpoint) as client:
+        return await self._hears_cluster(node.endpoint, within)
+
+    async def with_voters(self, node: Node, replica: Endpoint, within: float) -> bool:
+        """Whether this side of any partition has most of those who could promote the replica."""
+        if self._address.service:
+            return 2 * len(await self._views()) > len(self._address.endpoints)
+        return node.clustered and await self._hears_cluster(replica, within)
+
+    async def _hears_cluster(self, endpoint: Endpoint, within: float) -> bool:
+        async with self._client(endpoint) as client:
             since = (await client.info("server"))["server_time_usec"] / 1000 - within * 1000
             peers: Any = await client.cluster("NODES")
         voters = [peer for peer in peers.values() if peer["slots"]]

@@ -22,6 +22,7 @@ from redis.exceptions import NoPermissionError, RedisError, ResponseError
 from klondike_server.runtime.counters import counted
 from klondike_server.store.clock import OUTAGE_RECORD
 from klondike_server.store.contract import (
+    AWAY_SECONDS,
     FORMAT,
     LEASE_MS,
     Listener,
@@ -45,6 +46,10 @@ SURVEY_SECONDS = 0.5
 """Between looks for a new replica, and at the memory in use."""
 UNHURRIED_SECONDS = 1.0
 """How often a primary that is short of replicas is checked for having been replaced."""
+FAILOVER_SECONDS = 60.0
+"""The longest that clients are kept waiting for one. A Sentinel's default is to wait for 30."""
+BELIEVED_SECONDS = 2.0
+"""How long it is taken to be down for all, unless that is found again."""
 _CUT_OFF = "the primary may be cut off from those who would replace it"
 _OPEN, _COMMIT = ((files(__package__) / f"{name}.lua").read_bytes() for name in ("open", "commit"))
 _COMMIT_HASH = sha1(_COMMIT, usedforsecurity=False).hexdigest()
@@ -210,14 +215,19 @@ class RedisStore(Store):
             if not held_up and now - surveyed_at > SURVEY_SECONDS:
                 surveyed_at = now
                 primary.tasks.start(self._survey(primary))
-            if held_up and not self.failing_over:
+            if held_up and self.silence < FAILOVER_SECONDS:
                 for replica in primary.node.replicas:
                     primary.tasks.start(self._ask_if_down(replica, now))
 
     async def _ask_if_down(self, replica: Endpoint, asked_at: float) -> None:
+        """This process and the replica may both be cut off, while races go on without them. So
+        past a short pause, only those who vote on a failover can say that it is down for all."""
+        node, silence = self._primary.node, self.silence
         with suppress(*self.outage_errors):
-            if not await self._discovery.hears_primary(replica):
-                self._down_for_all_at = asked_at
+            if not await self._discovery.hears_primary(replica) and (
+                silence < AWAY_SECONDS or await self._discovery.with_voters(node, replica, silence)
+            ):
+                self._down_for_all_until = asked_at + BELIEVED_SECONDS
 
     async def _drop_if_replaced(self, primary: Primary) -> None:
         with suppress(*self.outage_errors):
