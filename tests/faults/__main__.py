@@ -25,6 +25,9 @@ def main(
         Literal["redis", "sentinel", "cluster", "sqlite"], typer.Option(help="What to run on.")
     ] = "redis",
     replicas: Annotated[int, typer.Option(min=1, max=3, help="With Sentinel or a cluster.")] = 1,
+    down_after: Annotated[
+        int, typer.Option(min=2000, max=30_000, help="Milliseconds until either fails over.")
+    ] = trial.DOWN_AFTER_MS,
     only: Annotated[list[str] | None, typer.Option(help="A kind of fault; repeatable.")] = None,
     forgetful: Annotated[
         bool, typer.Option("--forgetful", help="Keep no file, or wait for no replica: must fail.")
@@ -34,9 +37,8 @@ def main(
     kinds = trial.kinds_for(store)
     if not set(only or ()) <= set(kinds):
         raise typer.BadParameter(f"choose from {', '.join(kinds)}", param_hint="--only")
-    plan = trial.Plan(
-        store, faults, seed, kinds=tuple(only or ()), forgetful=forgetful, replicas=replicas
-    )
+    options = {"forgetful": forgetful, "replicas": replicas, "down_after": down_after}
+    plan = trial.Plan(store, faults, seed, kinds=tuple(only or ()), **options)
     # So that being told to stop still ends the servers and unmounts the disk.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it

@@ -4,7 +4,7 @@ import asyncio
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
-from tests.faults.members import DOWN_AFTER_MS, Group, ask, start_member, until
+from tests.faults.members import Group, ask, start_member, until
 from tests.faults.relays import BusFront
 from tests.support.processes import free_port
 
@@ -40,11 +40,11 @@ class Cluster(Group):
         await replica.ask("CLUSTER FAILOVER")
 
 
-async def start_cluster(stack, directory, replicas):
+async def start_cluster(stack, directory, replicas, down_after):
     nodes, fronts = [], {}
     for number in range(VOTERS + 1 + replicas):
         bus = await stack.enter_async_context(BusFront(port := free_port(), fronts))
-        settings = ["--cluster-enabled", "yes", "--cluster-node-timeout", DOWN_AFTER_MS]
+        settings = ["--cluster-enabled", "yes", "--cluster-node-timeout", down_after]
         settings += ["--cluster-port", port, "--cluster-announce-bus-port", bus.port]
         settings += ["--cluster-allow-replica-migration", "no"]
         home = directory / f"redis-{number}"

@@ -13,8 +13,6 @@ from tests.faults.node import start
 from tests.faults.relays import RedisFront
 from tests.support.processes import RedisProcess
 
-DOWN_AFTER_MS = 2000
-"""As in deploy/replica.yml."""
 PATIENCE = 120
 """A Sentinel that a busy machine has stalled does nothing for 30 s, and a split vote is retried."""
 

@@ -16,6 +16,8 @@ from tests.support.processes import RedisProcess
 from tests.support.wire import sites
 
 SERVERS = 3
+DOWN_AFTER_MS = 2000
+"""As in deploy/replica.yml."""
 GROUPS = {"sentinel": start_watched, "cluster": start_cluster}
 
 
@@ -51,7 +53,7 @@ class Rig:
 
 
 @asynccontextmanager
-async def rig_on(store, directory, *, forgetful=False, replicas=1):
+async def rig_on(store, directory, *, forgetful=False, replicas=1, down_after=DOWN_AFTER_MS):
     """A ``forgetful`` Redis keeps nothing over a restart, and its replicas are not waited for."""
     async with AsyncExitStack() as stack:
         redis = disk = group = None
@@ -68,7 +70,7 @@ async def rig_on(store, directory, *, forgetful=False, replicas=1):
             places = [(link, "--redis", f"redis://127.0.0.1:{link.port}") for link in links]
             places = [place + ("--redis-disposable",) * forgetful for place in places]
         elif store in GROUPS:
-            group = await GROUPS[store](stack, directory, replicas)
+            group = await GROUPS[store](stack, directory, replicas, down_after)
             places = [(None, "--redis", group.url, *["--redis-replicas=0"] * forgetful)] * SERVERS
         else:
             disk = stack.enter_context(SmallDisk(directory / "disk"))

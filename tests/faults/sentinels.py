@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.faults.members import DOWN_AFTER_MS, Group, ask, run, start_member, until
+from tests.faults.members import Group, ask, run, start_member, until
 from tests.support.processes import RedisProcess
 
 SERVICE = "klondike"
@@ -42,7 +42,7 @@ def _fields(pairs):
     return dict(zip(pairs[::2], pairs[1::2], strict=True))
 
 
-async def start_watched(stack, directory, replicas):
+async def start_watched(stack, directory, replicas, down_after):
     homes = [directory / f"redis-{number}" for number in range(1 + replicas)]
     group = Watched([await start_member(stack, h, "--replica-announce-port") for h in homes], [])
     primary, *others = group.members
@@ -56,7 +56,7 @@ async def start_watched(stack, directory, replicas):
     for number in range(SENTINELS):
         (file := directory / f"sentinel-{number}.conf").write_text(
             f"sentinel monitor {SERVICE} 127.0.0.1 {primary.front.port} 2\n"
-            f"sentinel down-after-milliseconds {SERVICE} {DOWN_AFTER_MS}\n"
+            f"sentinel down-after-milliseconds {SERVICE} {down_after}\n"
             f"sentinel failover-timeout {SERVICE} 3000\n"
         )
         sentinel = RedisProcess(directory)

@@ -16,7 +16,7 @@ from tests.faults.entrants import tournaments
 from tests.faults.faults import FAULTS, Blow
 from tests.faults.ledger import Ledger
 from tests.faults.racers import Crowd
-from tests.faults.rigs import rig_on
+from tests.faults.rigs import DOWN_AFTER_MS, rig_on
 
 AT_ONCE = 2
 """So one server of the three is always sound, except in an outage of them all."""
@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     kinds: tuple[str, ...] = ()
     forgetful: bool = False
     replicas: int = 1
+    down_after: int = DOWN_AFTER_MS
 
 
 class Step(NamedTuple):
@@ -62,7 +63,7 @@ def kinds_for(store):
 async def run(plan, tell=lambda words: None) -> tuple[Ledger, Records]:
     ledger = Ledger()
     with tempfile.TemporaryDirectory(prefix="klondike-faults-") as directory:
-        options = {"forgetful": plan.forgetful, "replicas": plan.replicas}
+        options = {name: getattr(plan, name) for name in ("forgetful", "replicas", "down_after")}
         async with rig_on(plan.store, Path(directory), **options) as rig:
             crowd = Crowd(rig.url, ledger, plan.seed, plan.spare_seconds)
             pastimes = {
