@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from playwright.async_api import expect
 
 from klondike_server.store import contract
 from klondike_server.websocket import drain
@@ -36,6 +37,7 @@ async def test_it_keeps_its_link_for_as_long_as_it_is_told_to_wait(alone, site, 
     for _ in range(5):
         await sockets[0].wait_for_event("framereceived", lambda frame: "held_up" in frame)
         await page.clock.run_for(2000)
+    await expect(page.locator(".clock.estimated")).to_be_visible()
     released.set()
     await player.saved()
     assert len(sockets) == 1

@@ -7,8 +7,8 @@ from typing import Final
 from klondike_server.store.write import Receipt
 
 LONGEST_PAUSE_MS: Final = 5000
-"""The most that the clock counts of a gap between two commits. For this long sockets stay open
-and people play on; after it, clients give up on a silent server and a server on a silent store."""
+"""The most that the clock counts of a gap between two commits. For this long people play on; after
+it, clients give up on a silent server, and a server on a silent store unless it is failing over."""
 OUTAGE_MS = 3000
 """A longer gap is recorded as an outage."""
 RESTART_MS = 1000
