@@ -1,6 +1,9 @@
 import asyncio
 
+from klondike_engine.protocol.codec import pack
+from klondike_engine.race.events import Left
 from klondike_server.races.live.presence import HOST_AWAY_MS, READY_AWAY_MS, SILENCE_MS
+from klondike_server.store import keys
 from tests.support.wire import begin, seated, started
 
 
@@ -139,6 +142,21 @@ async def test_hosting_passes_on_when_the_host_leaves(site):
     await north.send("join", race=link["id"])
     await north.until("race", where=lambda race: names(race) == ["Player 2", "North"])
     await begin(link["id"], [north, south])
+
+
+async def test_no_row_is_sent_for_one_who_has_left(site):
+    link, (north, south) = await seated(site, site)
+    await north.settle()
+    async with site.app.rooms.visit(link["id"]) as room:
+        feed = room.live
+        feed.send_changes()
+        feed.row_changed(south.player)
+        room.logs.absorb(
+            keys.race_log(link["id"]), room.race.version, [(0, pack(Left(south.player)))]
+        )
+        assert feed.progress(full=False).players == []
+        feed.row_changed(south.player)
+        assert feed.progress(full=False).players == []
 
 
 async def test_hosting_passes_on_when_the_host_stays_away(each_site):

@@ -42,8 +42,9 @@ local stamp = struct.pack('>I6', now)
 -- the `unsubscribed`, for as long as the connection that also listens to `marker` lasts.
 local function heard_elsewhere(names)
   local asked, found = {}, {}
-  local _, own, _, all = unpack(call('PUBSUB', 'NUMSUB', channels .. marker, channels .. 'everyone'))
-  if all == own then
+  local markers = call('PUBSUB', 'NUMSUB', channels .. marker, channels .. 'marker/all')
+  local own, all = markers[2], markers[4]
+  if own == all then
     return found
   end
   for i, name in ipairs(names) do

@@ -15,8 +15,9 @@ HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
 """The library's own health check sends a ping and never waits for the answer."""
 RETRY_SECONDS = 0.2
-EVERYONE = "everyone"
-"""Each connection listens to this before all else, so a commit can tell that it has no company."""
+SHARED_MARKER = "marker/all"
+"""Every connection listens to it, so commit.lua can tell that a process is alone. No race's id can
+be the same, or asking for that race would unsubscribe it."""
 
 
 class Subscriber:
@@ -74,7 +75,7 @@ class Subscriber:
             connection = self._pool.make_connection()  # type: ignore[no-untyped-call]
             self._commands, self._unconfirmed = asyncio.Queue(), Counter()
             self._marker = f"marker/{secrets.token_hex(8)}"
-            self._ask_for(EVERYONE, self._marker, *self._channels)
+            self._ask_for(SHARED_MARKER, self._marker, *self._channels)
             try:
                 await connection.connect()
                 async with asyncio.TaskGroup() as both:
