@@ -282,6 +282,20 @@ async def test_a_store_that_went_backwards_takes_nothing_decided_before(nodes, o
     assert await entries(await open_store(primary.url)) == []
 
 
+async def test_a_cluster_s_former_primary_is_not_believed_over_its_successor(nodes, open_store):
+    # Like one that is cut off, each takes every slot for its own.
+    settings = ("--cluster-enabled", "yes", "--cluster-port")
+    former, successor = both = [nodes.node(*settings, free_port()) for _ in range(2)]
+    for node in both:
+        node.ask("CLUSTER ADDSLOTSRANGE", 0, 16383)
+    await until(lambda: all(node.ask("CLUSTER INFO")["cluster_state"] == "ok" for node in both))
+    followed = (await open_store(successor.url))._primary.node
+    discovery = (await open_store(former.url))._discovery
+    assert (await discovery.find(followed)).run == followed.run
+    successor.kill()
+    assert (await discovery.find(followed)).endpoint == ("127.0.0.1", former.port)
+
+
 async def test_a_cluster_is_entered_by_any_node_and_our_slot_is_followed(nodes, open_store):
     buses = [free_port(), free_port()]
     settings = ("--appendfsync", "always", "--cluster-enabled", "yes", "--cluster-port")

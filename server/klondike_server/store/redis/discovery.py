@@ -84,7 +84,8 @@ class Discovery:
             return await self._follow((await self._views())[0]["endpoint"])
         leads = self._address.endpoints + ([last.endpoint] if last else [])
         if last and last.clustered:
-            leads = last.replicas + leads
+            # The address may be of a former primary that is cut off, and has not yet noticed.
+            leads = [*last.replicas, last.endpoint, *leads]
         *others, final = dict.fromkeys(leads)
         for endpoint in others:
             with suppress(RedisError, OSError):
