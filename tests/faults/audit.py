@@ -139,7 +139,13 @@ def _time_given(notes, state, replay):
     if not notes.played_to_the_limit:
         for player in replay["players"]:
             if player["status"] == "cut_off":
-                yield f"{player['name']} was cut off by the {replay['ending']}"
+                # The logs have no race in them, so this is all there is to find its faults by.
+                began = time.strftime("%T", time.gmtime(state["race"]["date"]))
+                times = [at for at, _ in player["moves"]]
+                yield (
+                    f"{player['name']} was cut off by the {replay['ending']} after"
+                    f" {replay['duration']} ms; race made at {began} UTC, moves at {times}"
+                )
     elif replay["ending"] == "time_limit" and replay["duration"] < replay["time_limit"] * 1000:
         yield "it was closed before its time"
 
