@@ -99,9 +99,14 @@ class Crowd:
     async def _quick_match(self, guest):
         while True:
             race = await self._queue(guest)
-            # Too few placements for a win to be flagged as superhuman.
-            if await self.play(Game(guest, race, self.random.randrange(6, 10))):
-                return
+            try:
+                # Too few placements for a win to be flagged as superhuman.
+                if await self.play(Game(guest, race, self.random.randrange(6, 10))):
+                    return
+            except Refused as refusal:
+                # Once called off, it is erased in 2 s here. The audit notices if it was played.
+                if refusal.code != "unknown_race":
+                    raise
             self.ledger.seen["quick matches made again"] += 1
 
     async def _queue(self, guest):
