@@ -132,7 +132,7 @@ function Clock({ race }: { race: Race }) {
   );
   const hurry = left !== null && left <= HURRY_SECONDS;
   // The server may have stopped the clock, or a rival's win cut it short.
-  const estimated = (race.offline || race.seat?.stalled) && phase === "running";
+  const estimated = phase === "running" && (race.offline || !!race.seat?.stalled);
   useLayoutEffect(() => {
     if (hurry && left > 0) announce(t("table.secondsLeft", { left }));
   }, [hurry]);
