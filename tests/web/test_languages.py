@@ -59,3 +59,25 @@ async def test_a_race_is_in_the_browsers_language_until_its_player_picks_another
     await expect(page.get_by_text("Diesen Geist gibt es nicht. Prüfe den Link.")).to_be_visible()
     await page.goto(f"{site.url}/leaders")
     await expect(html).to_have_attribute("lang", "ja")
+
+
+WORDS_BROKEN = """(tools) => [...tools.querySelectorAll("button")].flatMap((button) => {
+  const text = button.lastChild;
+  return [...text.data.matchAll(/\\p{sc=Latin}+/gu)].filter((word) => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String);
+})"""
+
+
+async def test_no_word_on_the_tables_tools_is_broken_in_two(alone):
+    player = await alone()
+    page = player.page
+    for language in ("en", "de", "es", "fr"):
+        await page.goto(f"{page.url.partition('?')[0]}?lang={language}")
+        await player.dealt()
+        for width, height in [(800, 700), (1280, 800), (667, 375), (360, 640)]:
+            await page.set_viewport_size({"width": width, "height": height})
+            assert await page.locator(".tools").evaluate(WORDS_BROKEN) == [], (language, width)
