@@ -45,7 +45,7 @@ RETRY_SECONDS = 0.2
 LEASE_MS = 3000
 """How long a claim outlives its process. A living claimant renews it at every tick."""
 MAX_WRITES = 1000
-GATHER_SECONDS_PER_CHANNEL = 0.00002
+GATHER_SECONDS_PER_CHANNEL = 0.000012
 MAX_GATHER_SECONDS = 0.01
 """A commit costs as much as ten moves, so a process with many races lets moves gather for a moment
 between commits. A quiet one has nothing to wait for."""
