@@ -1,6 +1,7 @@
 """Members that hold our slot in a real cluster, whose two other primaries only vote."""
 
 import asyncio
+from contextlib import suppress
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
@@ -36,8 +37,16 @@ class Cluster(Group):
         """A former primary does so by itself."""
 
     async def order_failover(self):
-        (replica, *_) = set(self.members) - {await self.whole()}
-        await replica.ask("CLUSTER FAILOVER")
+        """Redis accepts an order that never reaches the primary, and lets it lapse after 5 s."""
+        old = await self.whole()
+        (replica, *_) = set(self.members) - {old}
+
+        async def obeyed():
+            await replica.ask("CLUSTER FAILOVER")
+            with suppress(TimeoutError):
+                return await asyncio.wait_for(self.successor(old), 6)
+
+        await until(obeyed)
 
 
 async def start_cluster(stack, directory, replicas, down_after):
